@@ -1,0 +1,25 @@
+package jsonx
+
+import "sync"
+
+// A Buffer is recycled room in which to build a document.
+type Buffer struct{ Bytes []byte }
+
+var buffers = sync.Pool{New: func() any { return &Buffer{make([]byte, 0, 1024)} }}
+
+// NewBuffer returns an empty buffer.
+func NewBuffer() *Buffer { return buffers.Get().(*Buffer) }
+
+func (b *Buffer) Write(p []byte) (int, error) {
+	b.Bytes = append(b.Bytes, p...)
+	return len(p), nil
+}
+
+// Release recycles b. Nothing may refer to its bytes afterwards.
+func (b *Buffer) Release() {
+	const keep = 4 << 20
+	if cap(b.Bytes) <= keep {
+		b.Bytes = b.Bytes[:0]
+		buffers.Put(b)
+	}
+}

@@ -1,0 +1,165 @@
+package shape
+
+import (
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/kickgo/kickgo/internal/boot"
+	"github.com/kickgo/kickgo/internal/jsonx"
+	"github.com/kickgo/kickgo/internal/rules"
+	"github.com/kickgo/kickgo/internal/suggest"
+)
+
+// A relation is a rule over several fields, with those fields found.
+type relation struct {
+	*rules.Relation
+	others  []*Field
+	message string
+}
+
+// RelationMessages words the rules of f that look at other fields.
+func (f *Field) RelationMessages() []string {
+	var messages []string
+	for _, r := range f.relations {
+		messages = append(messages, r.message)
+	}
+	return messages
+}
+
+// constrainAll reads the tags of a struct, after those of the structs that it holds by value.
+func (b *builder) constrainAll(s *Shape) {
+	at := slices.Index(b.later, s)
+	if at < 0 {
+		return
+	}
+	b.later = slices.Delete(b.later, at, at+1)
+	for _, f := range s.Fields {
+		b.constrainAll(f.Shape)
+		b.constrain(s, f, f.label)
+	}
+}
+
+// constrain reads the validate, default and example tags of a field of owner.
+func (b *builder) constrain(owner *Shape, f *Field, name string) {
+	if tag := f.Tag.Get("validate"); tag != "" {
+		f.Rules = b.rules(tag, f.Shape, name)
+		for i := range f.Rules.Relations {
+			b.relate(owner, f, &f.Rules.Relations[i], name)
+		}
+	}
+	f.Example, _ = b.literal(f, "example", name)
+	var value reflect.Value
+	if f.Default, value = b.literal(f, "default", name); f.Default != nil {
+		if f.Shape.Kind >= Bool && f.Shape.Kind <= String {
+			f.fallback = value
+		}
+		return
+	}
+	f.Required = f.Source == Path || f.Rules != nil && f.Rules.Required
+	if f.Required || f.Shape.Kind == Pointer || f.Shape.Kind == Nullable || f.optional() {
+		return
+	}
+
+	// An absent field leaves its zero value, and a handler never gets a value that breaks a rule.
+	defer func() {
+		if cause := recover(); cause != nil {
+			b.fault(name, boot.Faultf("has a check that panics on the zero value: %v", cause))
+		}
+	}()
+	var d Decoder
+	zero := reflect.New(f.Shape.Type).Elem()
+	if f.inner = f.Shape.Kind == Struct; f.inner {
+		d.Finish(f.Shape, zero, make([]State, len(f.Shape.Fields)))
+	}
+	d.check(f.Shape, f.Rules, zero)
+	f.Required = len(d.faults) > 0
+}
+
+// optional reports whether the rules of f allow it to be left out, always or at times.
+func (f *Field) optional() bool {
+	return f.Rules != nil && f.Rules.Optional ||
+		slices.ContainsFunc(f.relations, func(r relation) bool { return r.Effect != rules.Compares })
+}
+
+func (b *builder) rules(tag string, s *Shape, name string) *Rules {
+	s = s.Value()
+	own, keys, each, dives := rules.Split(tag)
+	set, err := b.engine.Compile(own, s.Type)
+	b.fault(name, err)
+	r := &Rules{Set: set}
+	switch {
+	case !dives:
+		return r
+	case s.Kind != Map && (s.Kind != List || keys != ""):
+		b.fault(name, boot.Faultf("is a %s, so it has no elements or keys for \"dive\" to reach", s.Type))
+		return r
+	case keys != "":
+		r.Keys = b.rules(keys, s.Key, name)
+	}
+	if r.Each = b.rules(each, s.Elem, name); len(r.Each.Relations) > 0 {
+		b.fault(name, boot.Faultf("has a rule about other fields after \"dive\"").Fixf("use a Check method: see validate.Checker"))
+	}
+	return r
+}
+
+func (b *builder) relate(owner *Shape, f *Field, r *rules.Relation, name string) {
+	found := relation{Relation: r}
+	var names []string
+	for i, goName := range r.Fields {
+		at := slices.IndexFunc(owner.Fields, func(other *Field) bool { return other.GoName == goName })
+		if at < 0 {
+			var known []string
+			for _, other := range owner.Fields {
+				known = append(known, other.GoName)
+			}
+			b.fault(name, boot.Faultf("has the rule %q on %s, which is not a field beside it", r.Name, goName).Fixf("%s", suggest.Hint(goName, known)))
+			return
+		}
+		other := owner.Fields[at]
+		b.fault(name, f.Rules.Admit(r, i, f.Shape.Value().Type, other.Shape.Value().Type))
+		found.others, names = append(found.others, other), append(names, other.Name)
+	}
+	found.message = r.Message(names)
+	f.relations = append(f.relations, found)
+}
+
+// literal reads the value in a tag, and checks it as if a caller had sent it.
+func (b *builder) literal(f *Field, key, name string) ([]byte, reflect.Value) {
+	text, ok := f.Tag.Lookup(key)
+	if !ok {
+		return nil, reflect.Value{}
+	}
+	var d Decoder
+	data, value := f.Shape.literal(text), reflect.New(f.Shape.Type).Elem()
+	if d.document(f.Shape, f.Rules, value, data) {
+		d.check(f.Shape, f.Rules, value)
+	}
+	if len(d.faults) > 0 {
+		first := d.faults[0]
+		b.fault(name, boot.Faultf("has the %s %q, but %s %s", key, text, "it"+first.Field, first.Message))
+		return nil, value
+	}
+	return data, value
+}
+
+// literal turns the text of a tag into JSON. A list can also be written as a,b,c.
+func (s *Shape) literal(text string) []byte {
+	s = s.Value()
+	valid := jsonx.Valid([]byte(text))
+	switch d, err := time.ParseDuration(text); {
+	case s.Kind == Duration && err == nil:
+		return strconv.AppendInt(nil, int64(d), 10)
+	case s.Kind == List && (!valid || jsonx.KindOf([]byte(text)) != jsonx.Array):
+		var items []string
+		for item := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' }) {
+			items = append(items, string(s.Elem.literal(strings.TrimSpace(item))))
+		}
+		return []byte("[" + strings.Join(items, ",") + "]")
+	case valid && (!s.MayBeString() || s.Kind == Any || s.Kind == Custom && s.Wire == 0):
+		return []byte(text)
+	}
+	return jsonx.AppendQuote(nil, text)
+}

@@ -1,0 +1,130 @@
+package shape
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/kickgo/kickgo/internal/suggest"
+	"github.com/kickgo/kickgo/kick/problem"
+)
+
+// MaxFaults is the most faults that one answer lists.
+const MaxFaults = 100
+
+// A Decoder fills and checks one input, and gathers its faults under the names that the
+// caller used. The zero value is ready.
+type Decoder struct {
+	// IgnoreUnknown skips members that no field takes, instead of refusing them.
+	IgnoreUnknown bool
+
+	faults []problem.FieldError
+	count  int // of faults, listed or not
+
+	depth int
+	near  [4]step // most paths fit here, on the stack
+	far   []step
+}
+
+// A step leads from a value into a member or, if it has no name, an element.
+type step struct {
+	name  string
+	index int
+}
+
+func (d *Decoder) enter(name string, index int) {
+	if d.depth < len(d.near) {
+		d.near[d.depth] = step{name, index}
+	} else {
+		d.far = append(d.far[:d.depth-len(d.near)], step{name, index})
+	}
+	d.depth++
+}
+
+func (d *Decoder) leave() { d.depth-- }
+
+// fail records a fault in the current value. It returns false, for its caller to pass on.
+func (d *Decoder) fail(message string) bool {
+	if d.count++; d.count > MaxFaults {
+		return false
+	}
+	var path strings.Builder
+	for i := range d.depth {
+		var s step
+		if i < len(d.near) {
+			s = d.near[i]
+		} else {
+			s = d.far[i-len(d.near)]
+		}
+		switch {
+		case s.index >= 0:
+			path.WriteString("[" + strconv.Itoa(s.index) + "]")
+		case path.Len() > 0:
+			path.WriteString("." + Clip(s.name))
+		default:
+			path.WriteString(Clip(s.name))
+		}
+	}
+	d.faults = append(d.faults, problem.FieldError{Field: path.String(), Message: message})
+	return false
+}
+
+// Fail records a fault in the named field of the current value.
+func (d *Decoder) Fail(field, message string) {
+	if field == "" {
+		d.fail(message)
+		return
+	}
+	d.enter(field, -1)
+	d.fail(message)
+	d.leave()
+}
+
+// Err returns the faults as a 422, or nil.
+func (d *Decoder) Err() error {
+	if d.count == 0 {
+		return nil
+	}
+	for i := range d.faults {
+		if d.faults[i].Field == "" {
+			d.faults[i].Field = "body"
+		}
+	}
+	p := problem.Invalid(d.faults...)
+	if d.count > MaxFaults {
+		p.Detail += fmt.Sprintf(" (only the first %d faults are listed)", MaxFaults)
+	}
+	return p
+}
+
+// Full reports that further faults would not be listed.
+func (d *Decoder) Full() bool { return d.count > MaxFaults }
+
+// Unknown words the fault of a name that is not one of names, where noun says what they name.
+func Unknown(noun, name string, names []string) string {
+	const listed = 20
+	message := "is not a known " + noun
+	switch hint := suggest.Hint(name, names); {
+	case hint != "":
+		return message + "; " + hint
+	case len(names) == 0:
+		return message + "; there are none"
+	case len(names) <= listed:
+		return message + "; the " + noun + "s are " + strings.Join(names, ", ")
+	}
+	return message
+}
+
+// Clip shortens a caller's text before it is quoted back.
+func Clip(text string) string {
+	const longest = 100
+	if len(text) <= longest {
+		return text
+	}
+	end := longest
+	for end > 0 && !utf8.RuneStart(text[end]) {
+		end--
+	}
+	return text[:end] + "…"
+}

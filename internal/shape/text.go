@@ -1,0 +1,102 @@
+package shape
+
+import (
+	"encoding"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+)
+
+// Texts fills f, in the struct v, from the values that a path, query, header, cookie or
+// form has for it. A list takes one item from each; an object is written as JSON.
+func (d *Decoder) Texts(f *Field, v reflect.Value, texts []string) State {
+	s := f.Shape.Value()
+	item := s
+	if s.Kind == List {
+		item = s.Elem
+	}
+	if !item.TakesEmpty() && slices.Contains(texts, "") {
+		texts = slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return text == "" })
+	}
+	if len(texts) == 0 {
+		return Absent
+	}
+	before := d.count
+	d.enter(f.Name, -1)
+	switch v = f.Shape.reach(f.In(v)); {
+	case s.Kind != List && slices.ContainsFunc(texts, func(text string) bool { return text != texts[0] }):
+		d.fail("is given more than once, with different values")
+	case s.Kind != List:
+		d.text(s, f.Rules, v, texts[0])
+	case d.size(v, len(texts)):
+		for i, text := range texts {
+			d.enter("", i)
+			if d.text(item.Value(), f.Rules.Inner(), item.reach(v.Index(i)), text) {
+				d.check(item, f.Rules.Inner(), v.Index(i))
+			}
+			d.leave()
+		}
+	}
+	d.leave()
+	return stateOf(d.count == before)
+}
+
+// reach returns the place in v for a value of s.Value().
+func (s *Shape) reach(v reflect.Value) reflect.Value {
+	for ; s.Kind == Pointer || s.Kind == Nullable; s = s.Elem {
+		if s.Kind == Pointer {
+			v = settle(v)
+		} else {
+			v.Field(nullableSent).SetBool(true)
+			v = v.Field(nullableValue)
+		}
+	}
+	return v
+}
+
+func (d *Decoder) text(s *Shape, r *Rules, v reflect.Value, text string) bool {
+	if !utf8.ValidString(text) {
+		return d.fail("must be UTF-8 text")
+	}
+	switch s.Kind {
+	case Any:
+		v.Set(reflect.ValueOf(text))
+		return true
+	case List, Map, Struct:
+		return d.document(s, r, v, []byte(text))
+	case Custom:
+		if _, ok := v.Addr().Interface().(encoding.TextUnmarshaler); !ok {
+			return d.document(s, r, v, s.literal(text))
+		}
+	case Bool:
+		switch strings.ToLower(strings.TrimSpace(text)) {
+		case "true", "1", "on", "yes":
+			text = "true"
+		case "false", "0", "off", "no":
+		default:
+			return d.fail("must be " + s.noun())
+		}
+	case Duration:
+		if duration, err := time.ParseDuration(text); err == nil {
+			text = strconv.FormatInt(int64(duration), 10)
+		} else if !isNumber(text) {
+			return d.fail("must be a duration such as 90s or 1h30m")
+		}
+	case Int, Uint:
+		text = strings.TrimSpace(text)
+	case Float, Number:
+		if text = strings.TrimSpace(text); !isNumber(text) && (s.Kind == Number || !isDecimal(text)) {
+			return d.fail("must be " + s.noun())
+		}
+	}
+	return scalar(d, s, v, text)
+}
+
+// isDecimal accepts what people type and JSON does not, such as .5 and +1, but not NaN or 0x10.
+func isDecimal(text string) bool {
+	_, err := strconv.ParseFloat(text, 64)
+	return err == nil && strings.Trim(text, "+-.0123456789") == ""
+}
