@@ -1,0 +1,58 @@
+package input
+
+import (
+	"net/http"
+	"net/url"
+	"reflect"
+
+	"github.com/kickgo/kickgo/internal/shape"
+	"github.com/kickgo/kickgo/kick/problem"
+)
+
+// Bind fills v from r, whose decoded path parameters are params and whose body may have up
+// to limit bytes. Its error is a problem.
+func (p *Plan) Bind(v reflect.Value, r *http.Request, params []string, limit int64) error {
+	if v.Kind() == reflect.Pointer && v.Type() != p.Shape.Type {
+		v.Set(reflect.New(p.Shape.Type))
+		v = v.Elem()
+	}
+	var few [32]shape.State
+	states := few[:min(len(few), len(p.Shape.Fields))]
+	if len(p.Shape.Fields) > len(few) {
+		states = make([]shape.State, len(p.Shape.Fields))
+	}
+	var query url.Values
+	if p.hasQuery && r.URL.RawQuery != "" {
+		var err error
+		if query, err = url.ParseQuery(r.URL.RawQuery); err != nil {
+			return problem.New(http.StatusBadRequest, "the query string is not valid: %v", err)
+		}
+	}
+
+	d := shape.Decoder{IgnoreUnknown: p.Open}
+	for _, t := range p.texts {
+		var values []string
+		switch t.Source {
+		case shape.Path:
+			values = params[t.param : t.param+1]
+		case shape.Query:
+			values = query[t.Name]
+		case shape.Header:
+			values = r.Header[t.header]
+		default:
+			// A browser lists the cookie with the narrowest path first, and that one is meant.
+			if cookie, err := r.Cookie(t.Name); err == nil {
+				values = []string{cookie.Value}
+			}
+		}
+		states[t.Pos] = d.Texts(t.Field, v, values)
+	}
+	whole, err := p.bindBody(&d, v, r, limit, states)
+	if err != nil {
+		return err
+	}
+	if whole {
+		d.Finish(p.Shape, v, states)
+	}
+	return d.Err()
+}

@@ -1,0 +1,155 @@
+package input
+
+import (
+	"bytes"
+	"errors"
+	"mime"
+	"mime/multipart"
+	"net/http"
+	"net/url"
+	"reflect"
+	"strings"
+
+	"github.com/kickgo/kickgo/internal/jsonx"
+	"github.com/kickgo/kickgo/internal/shape"
+	"github.com/kickgo/kickgo/kick/problem"
+)
+
+// The media types that routes read.
+const (
+	JSONType      = "application/json"
+	FormType      = "application/x-www-form-urlencoded"
+	multipartType = "multipart/form-data"
+)
+
+// MaxValues returns how many JSON values a body of up to limit bytes may hold. Bytes alone
+// do not bound memory, since three of them can ask for a large struct.
+func MaxValues(limit int64) int { return int(min(max(limit/8, 1<<17), 1<<31-1)) }
+
+// MediaType returns a Content-Type's media type in lower case, and its parameters.
+func MediaType(contentType string) (string, map[string]string) {
+	if contentType == JSONType {
+		return JSONType, nil
+	}
+	media, params, _ := mime.ParseMediaType(contentType)
+	return media, params
+}
+
+// IsJSON reports whether a media type is JSON.
+func IsJSON(media string) bool { return media == JSONType || strings.HasSuffix(media, "+json") }
+
+// ContentType returns the Content-Type in h, without the cost of Header.Get.
+func ContentType(h http.Header) string {
+	if values := h["Content-Type"]; len(values) > 0 {
+		return values[0]
+	}
+	return ""
+}
+
+// bindBody fills what comes from the body. It reports whether the body had the form of the
+// input, without which it would only confuse to list the fields that it lacks.
+func (p *Plan) bindBody(d *shape.Decoder, v reflect.Value, r *http.Request, limit int64, states []shape.State) (bool, error) {
+	if p.Encoding == NoBody && (!p.hasQuery || p.Open || r.ContentLength == 0) {
+		return true, nil
+	}
+	data, err := Bytes(r, limit)
+	if err != nil || len(data) == 0 {
+		return true, err
+	}
+	switch p.Encoding {
+	case NoBody:
+		p.refuseMisplaced(d, data, limit)
+		return true, nil
+	case Raw:
+		p.Whole.In(v).SetBytes(data)
+		states[p.Whole.Pos] = shape.Sent
+		return true, nil
+	case Form:
+		return true, p.bindForm(d, v, r, data, states)
+	}
+
+	tree, err := parseJSON(r, data, limit)
+	if err != nil {
+		return false, err
+	}
+	defer tree.Release()
+	if p.Whole != nil {
+		states[p.Whole.Pos] = d.Field(p.Whole, v, tree.Root())
+		return true, nil
+	}
+	return d.Members(p.Shape, v, tree.Root(), states), nil
+}
+
+// refuseMisplaced keeps a dry_run that was put in the body of a route without one from being
+// lost in silence. Any other body is left for the handler to read, as a webhook does.
+func (p *Plan) refuseMisplaced(d *shape.Decoder, data []byte, limit int64) {
+	tree, err := jsonx.Parse(jsonx.TrimBOM(data), MaxValues(limit))
+	if err != nil {
+		return
+	}
+	defer tree.Release()
+	if tree.Root().Kind() != jsonx.Object {
+		return
+	}
+	for _, member := range tree.Root().Children() {
+		for _, t := range p.texts {
+			if t.Source == shape.Query && t.Name == string(member.Name()) {
+				d.Fail(t.Name, "belongs in the query, not in the body")
+			}
+		}
+	}
+}
+
+func parseJSON(r *http.Request, data []byte, limit int64) (*jsonx.Tree, error) {
+	media, params := MediaType(ContentType(r.Header))
+	if !IsJSON(media) {
+		return nil, unsupported(r, JSONType)
+	}
+	tree, err := jsonx.Parse(jsonx.TrimBOM(data), MaxValues(limit))
+	charset := strings.ToLower(params["charset"])
+	switch {
+	case err == nil:
+		return tree, nil
+	case errors.Is(err, jsonx.ErrTooManyValues):
+		return nil, problem.New(http.StatusRequestEntityTooLarge, "the body holds more than %d JSON values", MaxValues(limit))
+	case r.Header.Get("Content-Encoding") != "":
+		return nil, problem.New(http.StatusUnsupportedMediaType, "the body is compressed; send it without Content-Encoding")
+	case charset != "" && charset != "utf-8", bytes.HasPrefix(data, []byte("\xff\xfe")), bytes.HasPrefix(data, []byte("\xfe\xff")):
+		return nil, problem.New(http.StatusUnsupportedMediaType, "the body is not in UTF-8, which JSON must be; save or send it as UTF-8")
+	}
+	return nil, problem.New(http.StatusBadRequest, "the body is not valid JSON: %v", err)
+}
+
+func unsupported(r *http.Request, want string) error {
+	if sent := ContentType(r.Header); sent != "" {
+		return problem.New(http.StatusUnsupportedMediaType, "the body came as %s; send it with the header Content-Type: %s", shape.Clip(sent), want)
+	}
+	return problem.New(http.StatusUnsupportedMediaType, "the body came with no media type; send it with the header Content-Type: %s", want)
+}
+
+// bindForm skips unknown fields, since browsers add their own: buttons and CSRF tokens.
+func (p *Plan) bindForm(d *shape.Decoder, v reflect.Value, r *http.Request, data []byte, states []shape.State) (err error) {
+	var values url.Values
+	switch media, params := MediaType(ContentType(r.Header)); {
+	case media == FormType && bytes.HasPrefix(data, []byte(`{"`)):
+		return problem.New(http.StatusUnsupportedMediaType, "the body is JSON, but this route takes a form: name=value&name=value")
+	case media == FormType:
+		values, err = url.ParseQuery(string(data))
+	case media == multipartType:
+		var form *multipart.Form
+		if form, err = multipart.NewReader(bytes.NewReader(data), params["boundary"]).ReadForm(int64(len(data))); err == nil {
+			values = form.Value
+		}
+	default:
+		return unsupported(r, FormType)
+	}
+	if err != nil {
+		return problem.New(http.StatusBadRequest, "the form is not valid: %s", shape.Clip(err.Error()))
+	}
+	for _, f := range p.Shape.Fields {
+		if f.Source == shape.Form {
+			states[f.Pos] = d.Texts(f, v, values[f.Name])
+		}
+	}
+	return nil
+}

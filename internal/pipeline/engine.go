@@ -1,0 +1,216 @@
+// Package pipeline compiles each route into one chain at boot, and runs requests through it.
+// It is the machinery behind kick and kick/routing.
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"net/http"
+	"net/netip"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/kickgo/kickgo/internal/boot"
+	"github.com/kickgo/kickgo/internal/inject"
+	"github.com/kickgo/kickgo/internal/input"
+	"github.com/kickgo/kickgo/internal/rules"
+	"github.com/kickgo/kickgo/internal/shape"
+)
+
+// Config is what an app decides for all its routes.
+type Config struct {
+	Logger         *slog.Logger
+	LogRequests    bool
+	TrustedProxies []netip.Prefix
+	BodyLimit      int64
+	Container      *inject.Container
+}
+
+// Shared is what modules and adapters add to all routes.
+type Shared struct {
+	Rules     *rules.Engine
+	Meta      Metadata      // at AppLevel
+	Global    []*Middleware // before contributors
+	Inner     []*Middleware // after them
+	Overrides []*Override
+}
+
+// An Engine is one app's routes.
+type Engine struct {
+	Config
+	Shared
+
+	echo   *echo.Echo
+	table  table
+	miss   atomic.Pointer[Route]
+	making sync.Mutex // routes without a path are compiled while the app runs
+
+	middleware map[*Middleware]PerRoute
+	overridden map[*Key]bool
+
+	active  atomic.Int64
+	refuse  atomic.Bool
+	idle    chan struct{}
+	closing context.Context
+	close   context.CancelFunc
+}
+
+// New returns an engine that refuses requests until it is opened.
+func New(config Config) *Engine {
+	e := &Engine{
+		Config: config, echo: echo.New(), idle: make(chan struct{}, 1),
+		middleware: map[*Middleware]PerRoute{}, overridden: map[*Key]bool{},
+	}
+	e.closing, e.close = context.WithCancel(context.Background())
+	e.table = newTable(e.echo.Router())
+	e.echo.Logger.SetOutput(slog.NewLogLogger(config.Logger.Handler(), slog.LevelWarn).Writer())
+	e.echo.IPExtractor = func(r *http.Request) string { return clientOf(r).Addr.String() }
+	e.echo.SchemeExtractor = func(r *http.Request) string { return clientOf(r).Scheme }
+	e.echo.HTTPErrorHandler = func(err error, c echo.Context) {
+		if x := From(c.Request().Context()); x != nil {
+			x.fail(c.Response(), err)
+		}
+	}
+	return e
+}
+
+// Open readies e for routes and requests.
+func (e *Engine) Open(shared Shared) (err error) {
+	e.Shared = shared
+	miss := &Route{Engine: e, BodyLimit: e.BodyLimit}
+	miss.chain, err = e.wrap(miss, e.answerMiss, e.Global)
+	e.miss.Store(miss)
+	return err
+}
+
+// Mount completes a declared route under prefix and adds it to the router. Outer is the
+// metadata of its app, module and controller. The route comes back even with faults, so
+// that adapters can add theirs to the same report.
+func (e *Engine) Mount(declared *Route, prefix, controller string, outer Metadata) (*Route, error) {
+	r := *declared
+	r.Path, r.Controller, r.routed = JoinPath(prefix, r.Path), controller, true
+	var patternFault error
+	if r.Params, patternFault = parsePattern(r.Path); patternFault == nil {
+		patternFault = e.table.add(&r)
+	}
+	global := e.Global
+	if r.Has(Builtin) {
+		outer = Metadata{}
+	}
+	r.Meta.entries = slices.Concat(outer.entries, r.Meta.entries)
+	if r.Has(SkipMiddleware) {
+		global = nil
+	}
+	err := errors.Join(patternFault, e.compile(&r, global))
+	r.Faulty = err != nil
+	return &r, r.Site.Within(r.String(), err)
+}
+
+// Prepare completes a route that has no place in the router, and can only be dispatched to.
+// It skips global middleware, which the request that leads to it has already been through.
+func (e *Engine) Prepare(declared *Route, subject string, outer Metadata) (*Route, error) {
+	r := *declared
+	r.Meta.entries = slices.Concat(outer.entries, r.Meta.entries)
+	err := e.compile(&r, nil)
+	r.Faulty = err != nil
+	return &r, r.Site.Within(subject, err)
+}
+
+func (e *Engine) compile(r *Route, global []*Middleware) error {
+	e.making.Lock()
+	defer e.making.Unlock()
+
+	limit, _ := Last[BodyLimit](r)
+	r.Engine, r.BodyLimit = e, cmp.Or(int64(limit), e.BodyLimit)
+	for _, mapper := range slices.Backward(All[MapError](r)) {
+		r.mappers = append(r.mappers, mapper.Value)
+	}
+	if r.Handler == nil {
+		return boot.Faultf("the handler is nil")
+	}
+	faults := []error{r.plan(e.Rules)}
+
+	var own []*Middleware
+	if !r.Has(Builtin) {
+		own = slices.Clone(e.Inner)
+	}
+	for _, m := range All[*Middleware](r) {
+		own = append(own, m.Value)
+	}
+	early, contributorFault := e.contributions(r)
+	chain, ownFault := e.wrap(r, r.Handler(r), own)
+	chain, globalFault := e.wrap(r, contributing(early, r.late, chain), global)
+	r.chain = chain
+	return errors.Join(append(faults, contributorFault, ownFault, globalFault)...)
+}
+
+// plan works out how r reads its input and writes its output.
+func (r *Route) plan(engine *rules.Engine) error {
+	var inFault, outFault, statusFault, limitFault error
+	if r.In != nil {
+		r.Plan, inFault = input.Compile(r.In, r.Method, r.Params, r.Has(IgnoreUnknown), engine)
+	}
+	if r.Reply == ReplyJSON {
+		r.Output, outFault = shape.Output(r.Out)
+	}
+	status, _ := Last[Status](r)
+	switch r.Status = int(status); {
+	case r.Status == 0 && r.Reply == ReplyNone:
+		r.Status = http.StatusNoContent
+	case r.Status == 0 && r.Reply == ReplyRedirect:
+		r.Status = http.StatusSeeOther
+	case r.Status == 0:
+		r.Status = http.StatusOK
+	case r.Status < 200 || r.Status > 399:
+		statusFault = boot.Faultf("the status %d is not one of success", r.Status).Fixf("for a failure, return problem.New")
+	case r.Status == http.StatusNoContent && r.Reply != ReplyNone && r.Reply != ReplyUnknown:
+		statusFault = boot.Faultf("the status 204 has no body, but the handler returns %s", r.Out).Fixf("return routing.None")
+	}
+	if r.BodyLimit < 0 {
+		limitFault = boot.Faultf("the body limit %d is negative", r.BodyLimit)
+	}
+	return errors.Join(inFault, outFault, statusFault, limitFault)
+}
+
+// Routes returns the mounted routes, in the order that they were mounted.
+func (e *Engine) Routes() []*Route { return e.table.routes }
+
+// Closing returns a context that ends when shutdown begins.
+func (e *Engine) Closing() context.Context { return e.closing }
+
+// EndStreams begins shutdown.
+func (e *Engine) EndStreams() { e.close() }
+
+// Drain refuses new requests, and waits for those that are running and those that they make.
+func (e *Engine) Drain(ctx context.Context) error {
+	e.refuse.Store(true)
+	for e.active.Load() > 0 {
+		select {
+		case <-e.idle:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
+}
+
+// admit counts a request in, and reports whether it may run. One that is made by a running
+// request may, so that a drain does not break the work that it waits for.
+func (e *Engine) admit(nested bool) bool {
+	running := e.active.Add(1)
+	return e.miss.Load() != nil && (!e.refuse.Load() || nested && running > 1)
+}
+
+func (e *Engine) release() {
+	if e.active.Add(-1) == 0 && e.refuse.Load() {
+		select {
+		case e.idle <- struct{}{}:
+		default:
+		}
+	}
+}

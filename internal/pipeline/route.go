@@ -1,0 +1,134 @@
+package pipeline
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/kickgo/kickgo/internal/boot"
+	"github.com/kickgo/kickgo/internal/input"
+	"github.com/kickgo/kickgo/internal/shape"
+)
+
+// A Route is declared by the user, then copied and completed when it is mounted.
+type Route struct {
+	Site    boot.Site
+	Method  string
+	Path    string
+	Func    boot.Func
+	Meta    Metadata
+	In, Out reflect.Type // nil for a raw handler
+	Reply   Reply
+	// Handler makes the innermost step for the mounted route. It is nil if the user's was.
+	Handler func(*Route) echo.HandlerFunc
+
+	Engine     *Engine
+	Controller string // its type's name
+	Params     []string
+	Plan       *input.Plan  // nil for a raw handler
+	Output     *shape.Shape // nil unless Reply is JSON
+	Status     int
+	BodyLimit  int64
+	Faulty     bool
+
+	routed  bool // has a place in the router
+	chain   echo.HandlerFunc
+	late    []contribution
+	mappers []MapError
+}
+
+// Reply is the sort of answer that a route gives.
+type Reply uint8
+
+// The sorts of answer.
+const (
+	ReplyUnknown Reply = iota // a raw handler's
+	ReplyNone
+	ReplyJSON
+	ReplyText
+	ReplyBytes
+	ReplyRedirect
+	ReplyStream
+)
+
+func (r *Route) String() string { return r.Method + " " + r.Path }
+
+// Name returns the name that was given, else Controller.Method, else the function's name.
+// It is empty for an unnamed function literal.
+func (r *Route) Name() string {
+	if name, ok := Last[Name](r); ok {
+		return string(name)
+	}
+	switch {
+	case r.Func.Receiver == "":
+		return r.Func.Name
+	case r.Controller != "":
+		return r.Controller + "." + r.Func.Name
+	}
+	return r.Func.Receiver + "." + r.Func.Name
+}
+
+// A Handle is a Route with nothing exported, from which routing.Route is defined.
+type Handle struct{ route *Route }
+
+// Handle returns r's handle.
+func (r *Route) Handle() Handle { return Handle{r} }
+
+// Route returns the route behind h, or an empty one.
+func (h Handle) Route() *Route {
+	if h.route == nil {
+		return &Route{}
+	}
+	return h.route
+}
+
+// Level is how wide an option reaches.
+type Level uint8
+
+// The levels, widest first.
+const (
+	AppLevel Level = iota
+	ModuleLevel
+	ControllerLevel
+	RouteLevel
+)
+
+// Metadata is what options have attached, widest first.
+type Metadata struct {
+	level   Level
+	entries []Entry[any]
+}
+
+// An Entry is a value and where it was attached.
+type Entry[T any] struct {
+	Value T
+	Level Level
+}
+
+// At returns a copy of m to which values are added at the given level.
+func (m Metadata) At(level Level) Metadata { return Metadata{level, slices.Clip(m.entries)} }
+
+// Add attaches a value.
+func (m *Metadata) Add(value any) { m.entries = append(m.entries, Entry[any]{value, m.level}) }
+
+// All returns the values of type T on r, widest first.
+func All[T any](r *Route) []Entry[T] {
+	var all []Entry[T]
+	for _, e := range r.Meta.entries {
+		if value, ok := e.Value.(T); ok {
+			all = append(all, Entry[T]{value, e.Level})
+		}
+	}
+	return all
+}
+
+// Last returns the narrowest value of type T on r.
+func Last[T any](r *Route) (value T, ok bool) {
+	for _, e := range slices.Backward(r.Meta.entries) {
+		if value, ok = e.Value.(T); ok {
+			break
+		}
+	}
+	return value, ok
+}

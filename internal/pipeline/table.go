@@ -1,0 +1,144 @@
+package pipeline
+
+import (
+	"net/http"
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"github.com/kickgo/kickgo/internal/boot"
+	"github.com/kickgo/kickgo/internal/shape"
+	"github.com/kickgo/kickgo/kick/problem"
+)
+
+// A table finds the route of a request, with echo's router.
+type table struct {
+	router  *echo.Router
+	routes  []*Route
+	methods []string
+	byPath  map[string][]*Route
+	byShape map[string]*Route // with the parameters' names left out
+}
+
+func newTable(router *echo.Router) table {
+	return table{router: router, byPath: map[string][]*Route{}, byShape: map[string]*Route{}}
+}
+
+// JoinPath joins the parts of a pattern, leaving no slash at its end.
+func JoinPath(parts ...string) string { return path.Join("/", path.Join(parts...)) }
+
+var parameter = regexp.MustCompile(`/:[A-Za-z_][A-Za-z0-9_-]*`)
+
+func parsePattern(pattern string) (params []string, err error) {
+	segments := strings.Split(pattern, "/")
+	for i, segment := range segments {
+		name, named := strings.CutPrefix(segment, ":")
+		switch {
+		case named && slices.Contains(params, name):
+			return nil, boot.Faultf("the pattern has the parameter %q twice", name)
+		case named && parameter.FindString("/"+segment) == "/"+segment, segment == "*" && i == len(segments)-1:
+			params = append(params, name)
+		case strings.ContainsAny(strings.ReplaceAll(segment, `\:`, ""), ":*{}?# "):
+			return nil, boot.Faultf("the pattern cannot have the segment %q", segment).
+				Fixf(`a segment is plain text, a parameter such as :id, or a final *; write \: for a colon`)
+		}
+	}
+	return params, nil
+}
+
+func (t *table) add(r *Route) error {
+	if r.Method == "" || strings.Trim(r.Method, "ABCDEFGHIJKLMNOPQRSTUVWXYZ-") != "" {
+		return boot.Faultf("%q is not an HTTP method", r.Method).Fixf("write it in capitals, such as GET")
+	}
+	outline := r.Method + " " + parameter.ReplaceAllString(r.Path, "/:")
+	if first, taken := t.byShape[outline]; taken {
+		return boot.Faultf("duplicate route: %s is already declared at %s", first, first.Site)
+	}
+	t.byShape[outline], t.byPath[r.Path], t.routes = r, append(t.byPath[r.Path], r), append(t.routes, r)
+	if !slices.Contains(t.methods, r.Method) {
+		t.methods = append(t.methods, r.Method)
+	}
+	t.router.Add(r.Method, r.Path, echo.NotFoundHandler) // only the match is used
+	if strings.HasPrefix(path.Base(r.Path), ":") {
+		// In echo a parameter with nothing below it swallows a/b/c, so give it something.
+		t.router.Add(r.Method, r.Path+"/\x00", echo.NotFoundHandler)
+	}
+	return nil
+}
+
+// find returns the route for method and u, and leaves its parameters in c, decoded once.
+func (t *table) find(c echo.Context, method string, u *url.URL) *Route {
+	c.SetPath("")
+	c.SetParamNames()
+	if u.RawPath == "" {
+		t.router.Find(method, u.Path, c)
+	} else {
+		t.router.Find(method, u.RawPath, c)
+	}
+	values := c.ParamValues()
+	for _, r := range t.byPath[c.Path()] {
+		if r.Method != method || len(values) != len(r.Params) {
+			continue
+		}
+		for i := range values {
+			if u.RawPath != "" {
+				values[i], _ = url.PathUnescape(values[i]) // what cannot be decoded is empty, and refused
+			}
+			if !FitsPath(r.Params[i], values[i]) {
+				return nil
+			}
+		}
+		return r
+	}
+	if method == http.MethodHead {
+		return t.find(c, http.MethodGet, u)
+	}
+	return nil
+}
+
+// FitsPath reports whether value can fill a path parameter. Dot segments cannot, since
+// clients and proxies resolve them and would reach another route.
+func FitsPath(param, value string) bool {
+	if param != "*" {
+		return value != "" && value != "." && value != ".."
+	}
+	for segment := range strings.SplitSeq(value, "/") {
+		if segment == "." || segment == ".." {
+			return false
+		}
+	}
+	return true
+}
+
+// answerMiss is the handler of requests that match no route.
+func (e *Engine) answerMiss(c echo.Context) error {
+	r, probe := c.Request(), e.echo.NewContext(nil, nil)
+	var allowed []string
+	for _, method := range e.table.methods {
+		if e.table.find(probe, method, r.URL) != nil {
+			allowed = append(allowed, method)
+		}
+	}
+	where := shape.Clip(r.URL.EscapedPath())
+	if len(allowed) == 0 {
+		trimmed := &url.URL{Path: strings.TrimRight(r.URL.Path, "/")}
+		if trimmed.Path != r.URL.Path && e.table.find(probe, r.Method, trimmed) != nil {
+			return problem.New(http.StatusNotFound, "there is no route for %s %s; leave out the slash at its end", r.Method, where)
+		}
+		return problem.New(http.StatusNotFound, "there is no route for %s %s", shape.Clip(r.Method), where)
+	}
+	if slices.Contains(allowed, http.MethodGet) {
+		allowed = append(allowed, http.MethodHead)
+	}
+	allowed = append(allowed, http.MethodOptions)
+	slices.Sort(allowed)
+	allow := strings.Join(slices.Compact(allowed), ", ")
+	if c.Response().Header().Set("Allow", allow); r.Method == http.MethodOptions {
+		return c.NoContent(http.StatusNoContent)
+	}
+	return problem.New(http.StatusMethodNotAllowed, "%s does not take %s; it takes %s", where, shape.Clip(r.Method), allow)
+}

@@ -1,0 +1,117 @@
+// Package kick boots a web app from modules, and serves it.
+//
+// A [Module] lists services and controllers. [Bootstrap] builds them, compiles one chain for
+// each route, and lets each [Adapter] join in: package mcp is one, and makes routes tools.
+// The [App] that comes back is an http.Handler that can also [App.Run] a server of its own,
+// or answer in memory through [App.Fetch].
+//
+// A mistake stops boot. All mistakes are reported together, each with its file and line.
+package kick
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/kickgo/kickgo/internal/boot"
+	"github.com/kickgo/kickgo/internal/inject"
+	"github.com/kickgo/kickgo/internal/pipeline"
+	"github.com/kickgo/kickgo/internal/rules"
+	"github.com/kickgo/kickgo/kick/di"
+	"github.com/kickgo/kickgo/kick/routing"
+)
+
+// Bootstrap builds an app with the default [Config], and starts its services.
+// End it with [App.Shutdown], unless [App.Run] does.
+func Bootstrap(modules []Module, adapters ...Adapter) (*App, error) {
+	return Config{}.bootstrap(boot.Caller(), modules, adapters)
+}
+
+// Bootstrap builds an app with these settings, and starts its services.
+func (c Config) Bootstrap(modules []Module, adapters ...Adapter) (*App, error) {
+	return c.bootstrap(boot.Caller(), modules, adapters)
+}
+
+func (c Config) bootstrap(site boot.Site, modules []Module, adapters []Adapter) (*App, error) {
+	proxies, configFault := c.complete()
+	hooks, orderFault := order(adapters)
+	app := &App{config: c, adapters: hooks, container: inject.New(), development: inDevelopment(), stopped: make(chan struct{})}
+	app.engine = pipeline.New(pipeline.Config{
+		Logger: c.Logger, LogRequests: !c.NoRequestLog, TrustedProxies: proxies, BodyLimit: c.BodyLimit, Container: app.container,
+	})
+	h := &Host{App: app, site: site}
+	defer func() { h.booted = true }()
+
+	controllers := h.controllersOf(modules)
+	faults := []error{site.Within("Config", configFault), site.Within("Bootstrap", orderFault), h.build(modules, controllers)}
+	for _, controller := range controllers {
+		faults = append(faults, h.mountController(controller))
+	}
+	err := errors.Join(faults...)
+	if err == nil {
+		err = h.start()
+	}
+	if err != nil {
+		return nil, boot.Report(err, app.shutdownInTime())
+	}
+	return app, nil
+}
+
+// build gathers what modules and adapters bring, and makes the services.
+func (h *Host) build(modules []Module, controllers []controller) error {
+	setup := Setup{providers: []inject.Provider{
+		inject.Value(h.site, h.App), inject.Value(h.site, h.config.Logger), inject.Value(h.site, (*di.Lifecycle)(h.container.Lifecycle())),
+	}}
+	var custom []rules.Custom
+	for _, m := range modules {
+		setup.Provide(m.Providers...)
+		setup.Global(m.Global...)
+		for _, rule := range m.Rules {
+			custom = append(custom, rules.Custom(rule))
+		}
+	}
+	for _, c := range controllers {
+		setup.providers = append(setup.providers, c.provider)
+	}
+	var faults []error
+	for _, hooks := range h.adapters {
+		if hooks.BeforeMount != nil {
+			faults = append(faults, h.call(hooks, func() error { return hooks.BeforeMount(&setup) }))
+		}
+	}
+
+	configured := []*pipeline.Middleware{pipeline.Fixed(h.site, h.config.Middleware)}
+	shared := pipeline.Shared{
+		Global: slices.Concat(setup.phases[BeforeGlobal], configured, setup.phases[AfterGlobal]),
+		Inner:  setup.phases[AfterContributors],
+	}
+	setup.global.AttachTo((*routing.Metadata)(&shared.Meta))
+	var overrides []inject.Provider
+	for _, p := range h.config.Overrides {
+		if ofKey, ok := inject.Provider(p).Payload().(*pipeline.Override); ok {
+			shared.Overrides = append(shared.Overrides, ofKey)
+		} else {
+			overrides = append(overrides, inject.Provider(p))
+		}
+	}
+	var ruleFault error
+	shared.Rules, ruleFault = rules.NewEngine(custom...)
+	return errors.Join(append(faults, ruleFault, h.container.Build(setup.providers, overrides), h.engine.Open(shared))...)
+}
+
+// start takes a sound app through BeforeStart, and starts its services.
+func (h *Host) start() error {
+	for _, hooks := range h.adapters {
+		if hooks.BeforeStart != nil {
+			if err := h.call(hooks, func() error { return hooks.BeforeStart(h) }); err != nil {
+				return err
+			}
+		}
+		h.started = append(h.started, hooks)
+	}
+	if err := h.engine.UnusedOverrides(); err != nil {
+		return err
+	}
+	h.container.Seal()
+	return h.container.Lifecycle().Start(context.Background())
+}

@@ -1,0 +1,112 @@
+package kick
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/kickgo/kickgo/internal/boot"
+)
+
+// Run serves until SIGINT or SIGTERM, until ctx ends, or until [App.Shutdown] is called.
+// Then it shuts the app down, and returns nil if that went well. A second signal ends the
+// process at once. An app runs only once.
+func (a *App) Run(ctx context.Context) error {
+	ctx, stopSignals := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stopSignals()
+
+	served, err := a.begin(ctx)
+	if errors.Is(err, errUsed) {
+		return err
+	}
+	if url := a.URL(); url != "" {
+		a.Logger().Info("listening", "url", url)
+	}
+	for _, hooks := range a.adapters {
+		if err == nil && hooks.AfterStart != nil {
+			if err = boot.Try(func() error { return hooks.AfterStart(ctx, a) }); err != nil {
+				err = fmt.Errorf("kick: %s: %w", hooks.label(), err)
+			}
+		}
+	}
+	if err == nil {
+		select {
+		case err = <-served:
+		case <-ctx.Done():
+		case <-a.Closing():
+		}
+	}
+	stopSignals()
+	return errors.Join(err, a.shutdownInTime())
+}
+
+var errUsed = errors.New("kick: the app has already been run or shut down")
+
+// begin starts to serve. The channel gets the result if serving ends by itself.
+func (a *App) begin(ctx context.Context) (<-chan error, error) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.running || a.stopping {
+		return nil, errUsed
+	}
+	a.running = true
+	served := make(chan error, 1)
+	if a.standIn != nil {
+		done := make(chan struct{})
+		go func() {
+			defer close(done)
+			served <- boot.Try(func() error { return a.standIn(a.engine.Closing()) })
+		}()
+		a.drain = func(ctx context.Context) error {
+			return boot.Await(ctx, func(context.Context) error { <-done; return nil })
+		}
+		return served, nil
+	}
+
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", a.config.Addr)
+	if errors.Is(err, syscall.EADDRINUSE) {
+		return nil, fmt.Errorf("kick: %w: stop the program that has it, or set PORT to another", err)
+	} else if err != nil {
+		return nil, fmt.Errorf("kick: %w", err)
+	}
+	server := a.newServer()
+	a.addr, a.drain = listener.Addr(), func(ctx context.Context) error {
+		if err := server.Shutdown(ctx); err != nil {
+			return errors.Join(err, server.Close())
+		}
+		return nil
+	}
+	go func() {
+		if err := a.serve(server, listener); !errors.Is(err, http.ErrServerClosed) {
+			served <- fmt.Errorf("kick: %w", err)
+		}
+	}()
+	return served, nil
+}
+
+func (a *App) newServer() *http.Server {
+	t := a.config.Timeouts
+	return &http.Server{
+		Handler: a.engine, TLSConfig: a.config.TLS.Clone(), MaxHeaderBytes: a.config.HeaderLimit,
+		ReadHeaderTimeout: t.ReadHeader, ReadTimeout: t.Read, IdleTimeout: t.Idle,
+		ErrorLog: slog.NewLogLogger(a.Logger().Handler(), slog.LevelWarn),
+	}
+}
+
+func (a *App) serve(server *http.Server, listener net.Listener) error {
+	defer listener.Close() //nolint:errcheck // ServeTLS leaves it open when it cannot begin
+	paced := listener
+	if timeout := a.config.Timeouts.Write; timeout > 0 {
+		paced = pacedListener{listener, timeout}
+	}
+	if server.TLSConfig != nil {
+		return server.ServeTLS(paced, "", "")
+	}
+	return server.Serve(paced)
+}
