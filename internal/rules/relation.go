@@ -79,6 +79,9 @@ func (s *Set) Admit(r *Relation, i int, own, other reflect.Type) error {
 		return s.engine.admit("eq="+r.values[i], other)
 	case r.Effect == Compares && own.Kind() != other.Kind():
 		return boot.Faultf("is a %s, which the rule %q cannot compare with a %s", own, r.Name, other)
+	case r.Effect == Compares && own.Kind() == reflect.String && (strings.HasPrefix(r.Name, "gt") || strings.HasPrefix(r.Name, "lt")):
+		return boot.Faultf("is a %s, of which the rule %q would compare only the length", own, r.Name).
+			Fixf("use a time.Time or a number, or a Check method: see validate.Checker")
 	case r.Effect == Compares:
 		return s.engine.admit(r.Name, own)
 	}
@@ -113,6 +116,9 @@ type Operand struct {
 	Given bool          // sent, and not as "" or null
 }
 
+// blank reports that o has no value, from the caller or from a default.
+func (o Operand) blank() bool { return !o.Value.IsValid() || !o.Given && o.Value.IsZero() }
+
 // Holds reports whether own and others satisfy r.
 func (s *Set) Holds(r *Relation, own Operand, others []Operand) bool {
 	if r.Effect == Compares {
@@ -120,7 +126,7 @@ func (s *Set) Holds(r *Relation, own Operand, others []Operand) bool {
 		if !own.Given && (s.Optional || !own.Value.IsValid()) {
 			return true
 		}
-		if r.Name != "eqfield" && (!own.Given || !other.Value.IsValid() || !other.Given && other.Value.IsZero()) {
+		if r.Name != "eqfield" && (own.blank() || other.blank()) {
 			return true // there is nothing to compare
 		}
 		return other.Value.IsValid() && s.engine.validator.VarWithValue(own.Value.Interface(), other.Value.Interface(), r.Name) == nil

@@ -5,18 +5,13 @@ package rules
 
 import (
 	"errors"
-	"fmt"
-	"maps"
 	"reflect"
-	"slices"
 	"strings"
-	"time"
 
 	"github.com/go-playground/validator/v10"
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/kickgo/kickgo/internal/boot"
-	"github.com/kickgo/kickgo/internal/suggest"
 )
 
 // A Custom is a rule that an app adds.
@@ -45,6 +40,8 @@ func NewEngine(custom ...Custom) (*Engine, error) {
 		switch {
 		case c.Name == "" || strings.ContainsAny(c.Name, ",=| "):
 			faults = append(faults, c.Site.Faultf("%q cannot name a rule", c.Name).Fixf("use letters, digits and underscores"))
+		case c.Message == "" || c.Holds == nil:
+			faults = append(faults, c.Site.Faultf("the rule %q needs both a message and a function", c.Name))
 		case taken && first.Site != c.Site:
 			faults = append(faults, c.Site.Faultf("the rule %q is already defined at %s", c.Name, first.Site))
 		case !errors.Is(e.try(c.Name, reflect.TypeFor[string]()), errUnknown):
@@ -79,20 +76,25 @@ type Rule struct {
 
 // Split parts a tag into the rules for the value, for its keys and for its elements.
 func Split(tag string) (own, keys, each string, dives bool) {
-	own, each, dives = strings.Cut(","+tag+",", ",dive,")
+	parts := strings.Split(tag, ",")
+	for i, part := range parts {
+		if parts[i] = strings.TrimLeft(part, " "); !strings.Contains(part, "=") { // a parameter may end in a space
+			parts[i] = strings.TrimSpace(part)
+		}
+	}
+	own, each, dives = strings.Cut(","+strings.Join(parts, ",")+",", ",dive,")
 	if rest, ok := strings.CutPrefix(each, "keys,"); ok {
 		keys, each, _ = strings.Cut(rest, "endkeys,")
 	}
 	return strings.Trim(own, ","), strings.Trim(keys, ","), strings.Trim(each, ","), dives
 }
 
-// Compile reads the rules of a tag without dive, for values of type t.
+// Compile reads one of the parts that [Split] returns, for values of type t.
 func (e *Engine) Compile(tag string, t reflect.Type) (*Set, error) {
 	set := &Set{engine: e}
 	var builtin []string
 	var faults []error
 	for part := range strings.SplitSeq(tag, ",") {
-		part = strings.TrimLeft(part, " ")
 		name, param, _ := strings.Cut(part, "=")
 		name = strings.TrimSpace(name)
 		if set.modify(name) {
@@ -164,53 +166,9 @@ func (e *Engine) rule(name, param string, t reflect.Type) (Rule, error) {
 // unescape undoes validator's way of writing a comma or a bar in a parameter.
 var unescape = strings.NewReplacer("0x2C", ",", "0x7C", "|")
 
-// admit refuses a rule that validator would panic on, skip, or fail whatever the value.
-func (e *Engine) admit(tag string, t reflect.Type) error {
-	name, param, _ := strings.Cut(tag, "=")
-	if errors.Is(e.try(name, reflect.TypeFor[string]()), errUnknown) {
-		names := slices.Concat(slices.Sorted(maps.Keys(e.custom)), commonNames())
-		return boot.Faultf("has the unknown rule %q", name).Fixf("%s", suggest.Hint(name, names))
-	}
-	if slices.Contains([]string{"structonly", "nostructlevel", "skip_unless", "keys", "endkeys"}, name) ||
-		strings.HasSuffix(name, "csfield") || strings.HasSuffix(name, "_field") {
-		return boot.Faultf("has the rule %q, which Kick does not support there", name).
-			Fixf("a Check method can test several fields together: see validate.Checker")
-	}
-	if t.Kind() == reflect.Interface || t.Kind() == reflect.Struct && !t.ConvertibleTo(reflect.TypeFor[time.Time]()) {
-		return boot.Faultf("is a %s, which the rule %q cannot check", t, name).Fixf("write a rule for that type with validate.NewRule")
-	}
-	err := e.try(tag, t)
-	switch {
-	case err != nil:
-	case name == "oneof":
-		_, err = choices(param, t)
-	case t.Kind() == reflect.Struct && param != "" && bounds[name] != (bound{}):
-		err = errors.New("a time can only be compared with the present, by gt or lt without a parameter")
-	}
-	if err != nil {
-		return boot.Faultf("is a %s, which does not fit the rule %q: %w", t, tag, err)
-	}
-	return nil
-}
-
-var errUnknown = errors.New("unknown rule")
-
-// try runs tag on a zero value, since a panic is validator's only way to refuse a tag.
-func (e *Engine) try(tag string, t reflect.Type) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			if err = fmt.Errorf("%v", cause); strings.HasPrefix(err.Error(), "Undefined validation function") {
-				err = errUnknown
-			}
-		}
-	}()
-	_ = e.validator.Var(reflect.New(t).Interface(), tag)
-	return nil
-}
-
 // Check returns the message of the first rule that the addressable value v breaks, or "".
 func (s *Set) Check(v reflect.Value) string {
-	if v.Kind() == reflect.String && v.Len() == 0 {
+	if sentEmpty(v) {
 		if s.Required {
 			return "must not be empty"
 		}
@@ -234,4 +192,9 @@ func (s *Set) Check(v reflect.Value) string {
 		}
 	}
 	return ""
+}
+
+// sentEmpty reports whether v is what "" decodes to.
+func sentEmpty(v reflect.Value) bool {
+	return (v.Kind() == reflect.String || v.Kind() == reflect.Slice && unit(v.Type()) == "byte") && v.Len() == 0
 }

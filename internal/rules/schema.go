@@ -14,7 +14,7 @@ import (
 // rules that JSON Schema cannot state. Validator sees the Go value, so its rules become
 // keywords only if the wire shows that value directly.
 func (set *Set) State(s *jsonschema.Schema, t reflect.Type, direct bool) (unstated []string) {
-	if set.Required && direct && t.Kind() == reflect.String {
+	if set.Required && s.Type == "string" && sentEmpty(reflect.Zero(t)) {
 		raise(&s.MinLength, 1)
 	}
 	for _, rule := range set.Rules {

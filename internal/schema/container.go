@@ -35,14 +35,8 @@ func (w *Writer) container(of *shape.Shape, r *shape.Rules) *Schema {
 		return s
 	case shape.Map:
 		s := &Schema{Type: "object", AdditionalProperties: w.Value(of.Elem, r.Inner())}
-		switch {
-		case w.Output:
-		case of.Key.Kind == shape.Int:
-			s.PropertyNames = &Schema{Type: "string", Pattern: `^-?[0-9]+$`}
-		case of.Key.Kind == shape.Uint:
-			s.PropertyNames = &Schema{Type: "string", Pattern: `^[0-9]+$`}
-		case r != nil && r.Keys != nil:
-			s.PropertyNames = w.Value(of.Key, r.Keys)
+		if !w.Output {
+			s.PropertyNames = w.names(of.Key, r)
 		}
 		return s
 	default:
@@ -52,4 +46,23 @@ func (w *Writer) container(of *shape.Shape, r *shape.Rules) *Schema {
 		}
 		return s
 	}
+}
+
+// names returns the schema of the member names of a map with rules r, or nil if any will do.
+func (w *Writer) names(key *shape.Shape, r *shape.Rules) *Schema {
+	ruled := r != nil && r.Keys != nil
+	pattern, integer := map[shape.Kind]string{shape.Int: `^-?[0-9]+$`, shape.Uint: `^[0-9]+$`}[key.Kind]
+	switch {
+	case integer:
+		s := &Schema{Type: "string", Pattern: pattern}
+		if ruled { // keywords on numbers do not apply to a name
+			for _, rule := range r.Keys.Rules {
+				Describe(s, rule.Message)
+			}
+		}
+		return s
+	case ruled:
+		return w.Value(key, r.Keys)
+	}
+	return nil
 }

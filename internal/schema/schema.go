@@ -10,6 +10,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -79,7 +81,8 @@ func (w *Writer) Field(f *shape.Field) *Schema {
 func Describe(s *Schema, messages ...string) {
 	for _, m := range messages {
 		if m != "" {
-			s.Description = strings.TrimSpace(s.Description + " " + strings.ToUpper(m[:1]) + m[1:] + ".")
+			first, size := utf8.DecodeRuneInString(m)
+			s.Description = strings.TrimSpace(s.Description + " " + string(unicode.ToUpper(first)) + strings.TrimSuffix(m[size:], ".") + ".")
 		}
 	}
 }

@@ -86,6 +86,9 @@ func (b *builder) shape(t reflect.Type, field string) *Shape {
 		b.structure(s, field+".", false)
 	case Custom:
 		s.Wire = zeroKind(t)
+		b.refuseIdleTags(t, field)
+	case Text:
+		b.refuseIdleTags(t, field)
 	case Any:
 		if t.Kind() != reflect.Interface && !b.marshalsByPointer(t) || b.input() && t.NumMethod() > 0 {
 			b.fault(field, boot.Faultf("holds a %s, which has no JSON form", t).Fixf(`change its type, or leave it out with json:"-"`))

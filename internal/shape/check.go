@@ -28,7 +28,9 @@ func (d *Decoder) Finish(s *Shape, v reflect.Value, states []State) {
 		case f.Default != nil:
 			d.document(f.Shape, nil, f.In(v), f.Default)
 		case f.inner:
-			d.Finish(f.Shape, f.In(v), make([]State, len(f.Shape.Fields)))
+			d.enter(f.Name, -1)
+			d.absent(f.Shape, f.Rules, f.In(v))
+			d.leave()
 		}
 	}
 	if related {
@@ -37,6 +39,20 @@ func (d *Decoder) Finish(s *Shape, v reflect.Value, states []State) {
 	if s.checks && d.count == before {
 		for _, fault := range v.Addr().Interface().(selfChecker).Check() {
 			d.Fail(fault.Field, fault.Message)
+		}
+	}
+}
+
+// absent completes and checks what the zero value v holds: a struct's fields, an array's items.
+func (d *Decoder) absent(s *Shape, r *Rules, v reflect.Value) {
+	if s.Kind == Struct {
+		d.Finish(s, v, make([]State, len(s.Fields)))
+	} else if n, fixed := s.FixedLen(); fixed && s.Kind == List {
+		for i := range n {
+			d.enter("", i)
+			d.absent(s.Elem, r.Inner(), v.Index(i))
+			d.check(s.Elem, r.Inner(), v.Index(i))
+			d.leave()
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strconv"
@@ -37,7 +38,11 @@ func (b *builder) constrainAll(s *Shape) {
 	}
 	b.later = slices.Delete(b.later, at, at+1)
 	for _, f := range s.Fields {
-		b.constrainAll(f.Shape)
+		held := f.Shape
+		for held.Kind == List && held.Type.Kind() == reflect.Array {
+			held = held.Elem
+		}
+		b.constrainAll(held)
 		b.constrain(s, f, f.label)
 	}
 }
@@ -53,8 +58,12 @@ func (b *builder) constrain(owner *Shape, f *Field, name string) {
 	f.Example, _ = b.literal(f, "example", name)
 	var value reflect.Value
 	if f.Default, value = b.literal(f, "default", name); f.Default != nil {
-		if f.Shape.Kind >= Bool && f.Shape.Kind <= String {
+		switch {
+		case f.Shape.Kind >= Bool && f.Shape.Kind <= String:
 			f.fallback = value
+		case f.Shape.holds(owner, map[*Shape]bool{}) && strings.Contains(string(f.Default), "{"):
+			b.fault(name, boot.Faultf("has a default, but holds the type that it is part of, so filling it in might never end"))
+			f.Default = nil
 		}
 		return
 	}
@@ -71,11 +80,20 @@ func (b *builder) constrain(owner *Shape, f *Field, name string) {
 	}()
 	var d Decoder
 	zero := reflect.New(f.Shape.Type).Elem()
-	if f.inner = f.Shape.Kind == Struct; f.inner {
-		d.Finish(f.Shape, zero, make([]State, len(f.Shape.Fields)))
-	}
+	_, fixed := f.Shape.FixedLen()
+	f.inner = f.Shape.Kind == Struct || f.Shape.Kind == List && fixed
+	d.absent(f.Shape, f.Rules, zero)
 	d.check(f.Shape, f.Rules, zero)
 	f.Required = len(d.faults) > 0
+}
+
+// holds reports whether a value of s can be, or contain, one of other.
+func (s *Shape) holds(other *Shape, seen map[*Shape]bool) bool {
+	if s == other || s == nil || seen[s] {
+		return s == other
+	}
+	seen[s] = true
+	return s.Elem.holds(other, seen) || slices.ContainsFunc(s.Fields, func(f *Field) bool { return f.Shape.holds(other, seen) })
 }
 
 // optional reports whether the rules of f allow it to be left out, always or at times.
@@ -99,7 +117,7 @@ func (b *builder) rules(tag string, s *Shape, name string) *Rules {
 	case keys != "":
 		r.Keys = b.rules(keys, s.Key, name)
 	}
-	if r.Each = b.rules(each, s.Elem, name); len(r.Each.Relations) > 0 {
+	if r.Each = b.rules(each, s.Elem, name); len(r.Each.Relations) > 0 || r.Keys != nil && len(r.Keys.Relations) > 0 {
 		b.fault(name, boot.Faultf("has a rule about other fields after \"dive\"").Fixf("use a Check method: see validate.Checker"))
 	}
 	return r
@@ -139,7 +157,7 @@ func (b *builder) literal(f *Field, key, name string) ([]byte, reflect.Value) {
 	}
 	if len(d.faults) > 0 {
 		first := d.faults[0]
-		b.fault(name, boot.Faultf("has the %s %q, but %s %s", key, text, "it"+first.Field, first.Message))
+		b.fault(name, boot.Faultf("has the %s %q, but %s %s", key, text, cmp.Or(first.Field, "it"), first.Message))
 		return nil, value
 	}
 	return data, value

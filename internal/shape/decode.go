@@ -118,7 +118,7 @@ func (d *Decoder) value(s *Shape, r *Rules, v reflect.Value, n jsonx.Node) bool 
 	case s.Kind == Quoted && kind == jsonx.String:
 		d.document(s.Elem, nil, v, n.Text())
 	case kind == jsonx.String && s.MayBeString(),
-		kind == jsonx.Number && s.Kind >= Int && s.Kind <= Number,
+		kind == jsonx.Number && s.numeric(),
 		(kind == jsonx.True || kind == jsonx.False) && s.Kind == Bool:
 		scalar(d, s, v, n.Text())
 	default:
@@ -170,29 +170,26 @@ func (d *Decoder) size(v reflect.Value, n int) bool {
 func (d *Decoder) entries(s *Shape, r *Rules, v reflect.Value, n jsonx.Node) {
 	v.Set(reflect.MakeMapWithSize(s.Type, n.Len()))
 	key, elem := reflect.New(s.Key.Type).Elem(), reflect.New(s.Elem.Type).Elem()
-	for i, member := range n.Children() {
+	for _, member := range n.Children() {
 		if d.Full() {
 			return
 		}
-		name, before := string(member.Name()), d.count
+		name := string(member.Name())
 		key.SetZero()
 		elem.SetZero()
 		d.enter(name, -1)
-		if scalar(d, s.Key, key, name) && r != nil {
-			d.check(s.Key, r.Keys, key)
-		}
-		if d.count > before && !d.Full() {
+		named := scalar(d, s.Key, key, name) && (r == nil || d.check(s.Key, r.Keys, key))
+		if !named && !d.Full() {
 			last := &d.faults[len(d.faults)-1]
 			last.Message = "has a name that " + last.Message
 		}
 		if d.value(s.Elem, r.Inner(), elem, member) {
 			d.check(s.Elem, r.Inner(), elem)
 		}
-		v.SetMapIndex(key, elem)
-		if v.Len() <= i && d.count == before {
-			d.fail("names the same key as an earlier member")
-			d.leave()
-			return
+		if had := v.Len(); named {
+			if v.SetMapIndex(key, elem); v.Len() == had {
+				d.fail("names the same key as an earlier member")
+			}
 		}
 		d.leave()
 	}

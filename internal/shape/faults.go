@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -27,7 +28,7 @@ type Decoder struct {
 	far   []step
 }
 
-// A step leads from a value into a member or, if it has no name, an element.
+// A step leads from a value into an element or, if its index is negative, a member.
 type step struct {
 	name  string
 	index int
@@ -49,25 +50,36 @@ func (d *Decoder) fail(message string) bool {
 	if d.count++; d.count > MaxFaults {
 		return false
 	}
+	d.faults = append(d.faults, problem.FieldError{Field: d.path(), Message: message})
+	return false
+}
+
+// path names the current value. A very deep one loses its middle, so that an answer stays
+// small however its request was nested.
+func (d *Decoder) path() string {
+	const ends = 16
 	var path strings.Builder
-	for i := range d.depth {
+	for i := 0; i < d.depth; i++ {
+		if i == ends && d.depth > 2*ends {
+			path.WriteString("…")
+			i = d.depth - ends
+		}
 		var s step
 		if i < len(d.near) {
 			s = d.near[i]
 		} else {
 			s = d.far[i-len(d.near)]
 		}
-		switch {
-		case s.index >= 0:
+		if s.index >= 0 {
 			path.WriteString("[" + strconv.Itoa(s.index) + "]")
-		case path.Len() > 0:
-			path.WriteString("." + Clip(s.name))
-		default:
-			path.WriteString(Clip(s.name))
+			continue
 		}
+		if i > 0 {
+			path.WriteByte('.')
+		}
+		path.WriteString(cmp.Or(Clip(s.name), `""`))
 	}
-	d.faults = append(d.faults, problem.FieldError{Field: path.String(), Message: message})
-	return false
+	return path.String()
 }
 
 // Fail records a fault in the named field of the current value.

@@ -23,7 +23,10 @@ type candidate struct {
 func (b *builder) structure(s *Shape, prefix string, request bool) {
 	all := b.candidates(s.Type, nil, nil, request)
 	s.members = map[string]*Field{}
-	s.checks = b.input() && reflect.PointerTo(s.Type).Implements(checker)
+	if b.input() {
+		s.checks = reflect.PointerTo(s.Type).Implements(checker)
+		b.refuseIdleChecks(s, prefix)
+	}
 	for _, c := range all {
 		name := prefix + c.GoName
 		if rival := c.hiddenBy(all); rival != nil {
@@ -32,6 +35,7 @@ func (b *builder) structure(s *Shape, prefix string, request bool) {
 			}
 			continue
 		}
+		b.refuseForeignTags(c, name, request)
 		f := c.Field
 		f.Pos, f.Shape, f.label = len(s.Fields), b.shape(c.typ, name), name
 		if slices.Contains(c.options, "string") && f.Source == Member {

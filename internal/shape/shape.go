@@ -87,7 +87,7 @@ type Field struct {
 	index     []int
 	relations []relation
 	fallback  reflect.Value // Default, decoded, where one value can serve every request
-	inner     bool          // when absent, its own fields take their defaults
+	inner     bool          // when absent, the fields inside it take their defaults
 }
 
 // Rules are the rules on a value, and on its elements and keys.
@@ -146,6 +146,8 @@ func (s *Shape) MayBeString() bool {
 	}
 }
 
+func (s *Shape) numeric() bool { return s.Kind >= Int && s.Kind <= Number }
+
 // TakesEmpty reports whether "" can be a value of s. Where it cannot, "" in a query, a
 // form or a tool's arguments is how callers leave something out.
 func (s *Shape) TakesEmpty() bool {
@@ -172,7 +174,7 @@ func settle(v reflect.Value) reflect.Value {
 	return v.Elem()
 }
 
-// NullableMark, as the type of a struct's first field, marks routing.Nullable.
+// NullableMark marks routing.Nullable, by being the type of its first field.
 // The fields after it are at these positions.
 type NullableMark struct{}
 

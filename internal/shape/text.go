@@ -31,6 +31,8 @@ func (d *Decoder) Texts(f *Field, v reflect.Value, texts []string) State {
 		d.fail("is given more than once, with different values")
 	case s.Kind != List:
 		d.text(s, f.Rules, v, texts[0])
+	case item.Value().numeric() && slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, ",") }):
+		d.fail("must be repeated for each item, not joined by commas")
 	case d.size(v, len(texts)):
 		for i, text := range texts {
 			d.enter("", i)
@@ -84,6 +86,11 @@ func (d *Decoder) text(s *Shape, r *Rules, v reflect.Value, text string) bool {
 			text = strconv.FormatInt(int64(duration), 10)
 		} else if !isNumber(text) {
 			return d.fail("must be a duration such as 90s or 1h30m")
+		}
+	case Time:
+		// In a query an unescaped + arrives as a space, and before an offset it can be nothing else.
+		if at := len(text) - len("+01:00"); at > len(time.DateOnly) && text[at] == ' ' {
+			text = text[:at] + "+" + text[at+1:]
 		}
 	case Int, Uint:
 		text = strings.TrimSpace(text)

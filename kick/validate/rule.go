@@ -15,13 +15,18 @@ type Rule rules.Custom
 // completes a sentence about a field for which holds is false, such as "must be a slug".
 func NewRule[T any](name, message string, holds func(T) bool) Rule {
 	t := reflect.TypeFor[T]()
-	return Rule{Site: boot.Caller(), Name: name, Message: message, Type: t, Holds: func(v reflect.Value) bool {
+	rule := Rule{Site: boot.Caller(), Name: name, Message: message, Type: t}
+	if holds == nil {
+		return rule // boot reports it
+	}
+	rule.Holds = func(v reflect.Value) bool {
 		if v.Type() != t {
 			v = v.Convert(t)
 		}
 		value, _ := reflect.TypeAssert[T](v) // fails only for a nil interface
 		return holds(value)
-	}}
+	}
+	return rule
 }
 
 // WithSchema returns the rule with a JSON Schema form: state adds its keywords to a field's

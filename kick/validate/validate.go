@@ -35,7 +35,8 @@ import (
 type Schema = jsonschema.Schema
 
 // A Checker is a struct with a check that spans its fields. Check runs after each field has
-// passed its own rules, and names fields as callers do, relative to the struct.
+// passed its own rules, and names fields as callers do, relative to the struct. It is also
+// called at boot, to learn whether a nested struct can be left out.
 type Checker interface {
 	Check() []problem.FieldError
 }
@@ -68,7 +69,7 @@ func For[T any](custom ...Rule) (*Plan[T], error) {
 }
 
 // Decode reads JSON as a route reads its body. The error is a [*problem.Problem]: 400 for
-// bad syntax, or 422 with every broken rule.
+// bad syntax, or 422 with every broken rule. It sets no limit on the size of data.
 func (p *Plan[T]) Decode(data []byte) (T, error) {
 	var value, none T
 	tree, err := jsonx.Parse(jsonx.TrimBOM(data), math.MaxInt)
