@@ -71,6 +71,9 @@ func Bytes(r *http.Request, limit int64) ([]byte, error) {
 	if b.err != nil {
 		return nil, explain(b.err)
 	}
+	if b.read > 0 {
+		b.read = 0
+	}
 	return b.data, nil
 }
 
@@ -84,7 +87,7 @@ func (b *Body) fill(declared int64) {
 	for {
 		n, err := b.Read(data[len(data):cap(data)])
 		switch data = data[:len(data)+n]; {
-		case err == io.EOF:
+		case errors.Is(err, io.EOF):
 			b.Hold(data)
 			return
 		case err != nil:

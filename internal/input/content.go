@@ -49,7 +49,7 @@ func ContentType(h http.Header) string {
 // bindBody fills what comes from the body. It reports whether the body had the form of the
 // input, without which it would only confuse to list the fields that it lacks.
 func (p *Plan) bindBody(d *shape.Decoder, v reflect.Value, r *http.Request, limit int64, states []shape.State) (bool, error) {
-	if p.Encoding == NoBody && (!p.hasQuery || p.Open || r.ContentLength == 0) {
+	if p.Encoding == NoBody && (!p.hasQuery || p.Open || !mayHoldQuery(r)) {
 		return true, nil
 	}
 	data, err := Bytes(r, limit)
@@ -78,6 +78,17 @@ func (p *Plan) bindBody(d *shape.Decoder, v reflect.Value, r *http.Request, limi
 		return true, nil
 	}
 	return d.Members(p.Shape, v, tree.Root(), states), nil
+}
+
+// mayHoldQuery reports whether a body is worth a look for query fields. An upload is not, and
+// must reach its handler as a stream.
+func mayHoldQuery(r *http.Request) bool {
+	const small = 64 << 10
+	if r.ContentLength < 0 {
+		media, _ := MediaType(ContentType(r.Header))
+		return IsJSON(media)
+	}
+	return r.ContentLength > 0 && r.ContentLength <= small
 }
 
 // refuseMisplaced keeps a dry_run that was put in the body of a route without one from being
@@ -130,15 +141,17 @@ func unsupported(r *http.Request, want string) error {
 // bindForm skips unknown fields, since browsers add their own: buttons and CSRF tokens.
 func (p *Plan) bindForm(d *shape.Decoder, v reflect.Value, r *http.Request, data []byte, states []shape.State) (err error) {
 	var values url.Values
+	var files map[string][]*multipart.FileHeader
+	data = jsonx.TrimBOM(data)
 	switch media, params := MediaType(ContentType(r.Header)); {
-	case media == FormType && bytes.HasPrefix(data, []byte(`{"`)):
+	case media == FormType && jsonx.KindOf(data) == jsonx.Object && jsonx.Valid(data):
 		return problem.New(http.StatusUnsupportedMediaType, "the body is JSON, but this route takes a form: name=value&name=value")
 	case media == FormType:
 		values, err = url.ParseQuery(string(data))
 	case media == multipartType:
 		var form *multipart.Form
 		if form, err = multipart.NewReader(bytes.NewReader(data), params["boundary"]).ReadForm(int64(len(data))); err == nil {
-			values = form.Value
+			values, files = form.Value, form.File
 		}
 	default:
 		return unsupported(r, FormType)
@@ -147,7 +160,12 @@ func (p *Plan) bindForm(d *shape.Decoder, v reflect.Value, r *http.Request, data
 		return problem.New(http.StatusBadRequest, "the form is not valid: %s", shape.Clip(err.Error()))
 	}
 	for _, f := range p.Shape.Fields {
-		if f.Source == shape.Form {
+		switch {
+		case f.Source != shape.Form:
+		case len(files[f.Name]) > 0:
+			d.Fail(f.Name, "must be text, not a file")
+			states[f.Pos] = shape.Refused
+		default:
 			states[f.Pos] = d.Texts(f, v, values[f.Name])
 		}
 	}

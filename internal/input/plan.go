@@ -64,6 +64,9 @@ func (p *Plan) addText(f *shape.Field, params []string) error {
 	t := text{Field: f, param: slices.Index(params, f.Name), header: http.CanonicalHeaderKey(f.Name)}
 	p.texts, p.hasQuery = append(p.texts, t), p.hasQuery || f.Source == shape.Query
 	switch {
+	case f.Source == shape.Header && t.header == "Host":
+		return boot.Faultf("field %s takes the Host header, which net/http keeps apart from the others", f.GoName).
+			Fixf("read routing.ClientOf(ctx).Host, which also heeds trusted proxies")
 	case f.Source != shape.Path:
 	case t.param < 0:
 		fault := boot.Faultf("field %s takes the path parameter %q, which the pattern lacks", f.GoName, f.Name)
@@ -94,7 +97,7 @@ func (p *Plan) addBody(f, previous *shape.Field, method string) error {
 		return boot.Faultf("field %s (%s) and field %s (%s) cannot share the body", previous.GoName, previous.Source, f.GoName, f.Source).
 			Fixf("a body is json members, form fields, or one body field")
 	case method == http.MethodPatch:
-		if defaulted := firstDefault(f, 0); defaulted != nil {
+		if defaulted := firstDefault(f, map[*shape.Field]bool{}); defaulted != nil {
 			return boot.Faultf("field %s has a default, which would overwrite the stored value whenever a PATCH leaves it out", defaulted.GoName).
 				Fixf("drop the default, and make the field a pointer")
 		}
@@ -104,14 +107,14 @@ func (p *Plan) addBody(f, previous *shape.Field, method string) error {
 
 // firstDefault finds a default in f, or in the structs that are patched through it.
 // Lists and maps are replaced whole, so defaults inside them do no harm.
-func firstDefault(f *shape.Field, depth int) *shape.Field {
-	const deepest = 4 // enough to end a walk round a recursive type
+func firstDefault(f *shape.Field, seen map[*shape.Field]bool) *shape.Field {
 	if f.Default != nil {
 		return f
 	}
+	seen[f] = true
 	for _, inner := range f.Shape.Value().Fields {
-		if depth < deepest {
-			if found := firstDefault(inner, depth+1); found != nil {
+		if !seen[inner] {
+			if found := firstDefault(inner, seen); found != nil {
 				return found
 			}
 		}

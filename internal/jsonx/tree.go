@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"regexp"
 	"sync"
 
 	"github.com/goccy/go-json/jsontext"
@@ -111,6 +112,8 @@ func (t *Tree) read(maxValues int) error {
 // separator marks the bytes that may stand between two tokens.
 var separator = [256]bool{' ': true, '\t': true, '\r': true, '\n': true, ',': true, ':': true}
 
+var trailingComma = regexp.MustCompile(`^,\s*[]}]`)
+
 func (t *Tree) explain(err error) error {
 	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
 	switch {
@@ -118,6 +121,8 @@ func (t *Tree) explain(err error) error {
 		return t.errorAt(len(t.data), "it ends too early")
 	case errors.Is(err, jsontext.ErrDuplicateName):
 		return t.errorAt(int(syntax.ByteOffset), fmt.Sprintf("the name %.64q appears twice", syntax.JSONPointer.LastToken()))
+	case trailingComma.Match(t.data[min(int(syntax.ByteOffset), len(t.data)):]):
+		return t.errorAt(int(syntax.ByteOffset), "a comma cannot come before a closing bracket")
 	}
 	return t.errorAt(int(syntax.ByteOffset), syntax.Err.Error())
 }
