@@ -1,0 +1,78 @@
+package validate_test
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/kickgo/kickgo/kick/problem"
+	"github.com/kickgo/kickgo/kick/validate"
+)
+
+type nest struct {
+	In   *nest          `json:"in"`
+	List []int          `json:"list" validate:"dive,min=0"`
+	Map  map[string]int `json:"map"`
+	Any  any            `json:"any"`
+}
+
+func nested(depth int, innermost string) string {
+	return strings.Repeat(`{"in":`, depth) + innermost + strings.Repeat("}", depth)
+}
+
+func members(n int) string {
+	var b strings.Builder
+	for i := range n {
+		fmt.Fprintf(&b, `,"k%d":1`, i)
+	}
+	return "{" + b.String()[1:] + "}"
+}
+
+// It counts the bytes that the whole process allocates, so it cannot run in parallel.
+func TestWorkGrowsInLineWithTheInput(t *testing.T) {
+	plan := must(validate.For[nest]())
+	allocated := func(input string) uint64 {
+		runtime.GC() // twice, to empty the pools
+		runtime.GC()
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, _ = plan.Decode([]byte(input))
+		runtime.ReadMemStats(&after)
+		return after.TotalAlloc - before.TotalAlloc
+	}
+	for name, input := range map[string]func(int) string{
+		"deep":             func(n int) string { return nested(n, "{}") },
+		"deep and faulty":  func(n int) string { return nested(n, members(n)) },
+		"deep in any":      func(n int) string { return `{"any":` + nested(n, "1") + "}" },
+		"a wide map":       func(n int) string { return `{"map":` + members(n) + "}" },
+		"a list of faults": func(n int) string { return `{"list":[` + strings.Repeat("-1,", n) + "0]}" },
+	} {
+		if small, large := allocated(input(500)), allocated(input(8000)); large > 3*16*small {
+			t.Errorf("%s: 16 times the input took %d times the memory", name, large/small)
+		}
+	}
+}
+
+func TestAnAnswerStaysSmallWhateverWasSent(t *testing.T) {
+	t.Parallel()
+	plan := must(validate.For[nest]())
+	for name, tt := range map[string]struct {
+		input          string
+		status, faults int
+	}{
+		"many faults":      {members(5000), 422, 100},
+		"faults deep down": {nested(9000, members(200)), 422, 100},
+		"a long name":      {`{"` + strings.Repeat("é", 1<<16) + `":1}`, 422, 1},
+		"too deep":         {nested(10001, "{}"), 400, 0},
+	} {
+		_, err := plan.Decode([]byte(tt.input))
+		p, ok := problem.From(err)
+		if !ok {
+			t.Fatalf("%s: %v", name, err)
+		}
+		if size := len(must(p.MarshalJSON())); p.Status != tt.status || len(p.Errors) != tt.faults || size > 32<<10 {
+			t.Errorf("%s: status %d with %d faults in %d bytes", name, p.Status, len(p.Errors), size)
+		}
+	}
+}
