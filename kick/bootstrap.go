@@ -96,7 +96,8 @@ func (h *Host) build(modules []Module, controllers []controller) error {
 	}
 	var ruleFault error
 	shared.Rules, ruleFault = rules.NewEngine(custom...)
-	return errors.Join(append(faults, ruleFault, h.container.Build(setup.providers, overrides), h.engine.Open(shared))...)
+	faults = append(faults, ruleFault, h.site.Within("Providers", h.container.Build(setup.providers, overrides)))
+	return errors.Join(append(faults, h.site.Within("global middleware", h.engine.Open(shared)))...)
 }
 
 // start takes a sound app through BeforeStart, and starts its services.

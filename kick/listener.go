@@ -6,6 +6,9 @@ import (
 	"time"
 )
 
+// piece is how much of a response a client must take within Timeouts.Write.
+const piece = 64 << 10
+
 // A pacedListener drops clients that stop reading. The WriteTimeout of net/http would also
 // count the time that a handler works and a stream waits, and so lose their answers.
 type pacedListener struct {
@@ -28,7 +31,6 @@ type pacedConn struct {
 }
 
 func (c *pacedConn) Write(p []byte) (written int, err error) {
-	const piece = 64 << 10
 	for len(p) > written && err == nil {
 		if !c.own.Load() {
 			_ = c.Conn.SetWriteDeadline(time.Now().Add(c.timeout)) // on a closed connection the write fails too

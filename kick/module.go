@@ -40,7 +40,7 @@ type Mount struct {
 // method Routes() []routing.Route. The options apply to each of those routes.
 func Controller(path string, constructor any, opts ...routing.Option) Mount {
 	site := boot.Caller()
-	return Mount{site: site, path: path, provider: inject.Construct(site, constructor, nil), options: opts}
+	return Mount{site: site, path: path, provider: inject.Construct(site, constructor, nil).Kept(), options: opts}
 }
 
 // Prefix gives this mount another prefix than the app's. [NoPrefix] drops it.

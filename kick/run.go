@@ -9,6 +9,8 @@ import (
 	"net/http"
 	"os"
 	"os/signal"
+	"sync"
+	"sync/atomic"
 	"syscall"
 
 	"github.com/kickgo/kickgo/internal/boot"
@@ -56,12 +58,14 @@ func (a *App) begin(ctx context.Context) (<-chan error, error) {
 		return nil, errUsed
 	}
 	a.running = true
-	served := make(chan error, 1)
+	served, done := make(chan error, 1), make(chan struct{})
 	if a.standIn != nil {
-		done := make(chan struct{})
 		go func() {
 			defer close(done)
-			served <- boot.Try(func() error { return a.standIn(a.engine.Closing()) })
+			closing := a.engine.Closing()
+			if err := boot.Try(func() error { return a.standIn(closing) }); closing.Err() == nil {
+				served <- err
+			}
 		}()
 		a.drain = func(ctx context.Context) error {
 			return boot.Await(ctx, func(context.Context) error { <-done; return nil })
@@ -77,12 +81,14 @@ func (a *App) begin(ctx context.Context) (<-chan error, error) {
 	}
 	server := a.newServer()
 	a.addr, a.drain = listener.Addr(), func(ctx context.Context) error {
+		defer func() { <-done }() // the port is free only then
 		if err := server.Shutdown(ctx); err != nil {
 			return errors.Join(err, server.Close())
 		}
 		return nil
 	}
 	go func() {
+		defer close(done)
 		if err := a.serve(server, listener); !errors.Is(err, http.ErrServerClosed) {
 			served <- fmt.Errorf("kick: %w", err)
 		}
@@ -92,11 +98,37 @@ func (a *App) begin(ctx context.Context) (<-chan error, error) {
 
 func (a *App) newServer() *http.Server {
 	t := a.config.Timeouts
-	return &http.Server{
+	server := &http.Server{
 		Handler: a.engine, TLSConfig: a.config.TLS.Clone(), MaxHeaderBytes: a.config.HeaderLimit,
 		ReadHeaderTimeout: t.ReadHeader, ReadTimeout: t.Read, IdleTimeout: t.Idle,
-		ErrorLog: slog.NewLogLogger(a.Logger().Handler(), slog.LevelWarn),
+		ErrorLog:    slog.NewLogLogger(a.Logger().Handler(), slog.LevelWarn),
+		BaseContext: func(net.Listener) context.Context { return a.engine.Alive() },
 	}
+	if server.TLSConfig != nil && t.Write > 0 {
+		server.Handler = pacingStreams(a.engine, t.Write)
+	}
+	dropUnusedOnShutdown(server)
+	return server
+}
+
+// dropUnusedOnShutdown closes the connections that have brought no request yet, such as a
+// browser opens ahead of need. Net/http would wait five seconds for them, and serve none.
+func dropUnusedOnShutdown(server *http.Server) {
+	var unused sync.Map
+	var closing atomic.Bool
+	server.ConnState = func(conn net.Conn, state http.ConnState) {
+		if state != http.StateNew {
+			unused.Delete(conn)
+		} else if unused.Store(conn, nil); closing.Load() {
+			_ = conn.Close()
+		}
+	}
+	server.RegisterOnShutdown(func() {
+		closing.Store(true)
+		for conn := range unused.Range {
+			_ = conn.(net.Conn).Close()
+		}
+	})
 }
 
 func (a *App) serve(server *http.Server, listener net.Listener) error {

@@ -21,10 +21,12 @@ func Try(run func() error) (err error) {
 // panic can never pass for an error that is meant for the caller.
 func Panic(cause any) error { return fmt.Errorf("panic: %v\n%s", cause, debug.Stack()) }
 
-// Await is like Try, but stops waiting soon after ctx ends. The short grace lets a hook
-// that only closes something do so, even when an earlier step used up the deadline.
+// Grace is how long a step of shutdown is still waited for after the deadline. It lets a hook
+// that only closes something do so, even when an earlier step used up the time.
+const Grace = 250 * time.Millisecond
+
+// Await is like Try, but stops waiting [Grace] after ctx ends.
 func Await(ctx context.Context, run func(context.Context) error) error {
-	const grace = 250 * time.Millisecond
 	done := make(chan error, 1)
 	go func() { done <- Try(func() error { return run(ctx) }) }()
 	select {
@@ -35,7 +37,7 @@ func Await(ctx context.Context, run func(context.Context) error) error {
 	select {
 	case err := <-done:
 		return err
-	case <-time.After(grace):
+	case <-time.After(Grace):
 		return ctx.Err()
 	}
 }

@@ -43,6 +43,7 @@ func (c *Container) register(providers, overrides []Provider) (faults []error) {
 		case !ok:
 			faults = append(faults, p.site.Faultf("the override of %s replaces nothing", p.key).Fixf("%s", c.overrideHint(p.key)))
 		default:
+			p.kept = p.kept || n.kept
 			orphans, n.Provider = append(orphans, n.needs()...), p
 		}
 	}
@@ -67,7 +68,7 @@ func (c *Container) retire(orphans []need) {
 	}
 	for len(orphans) > 0 {
 		n := c.byKey[orphans[0].key]
-		if orphans = orphans[1:]; n == nil || n.dormant || n.label == "di.Value" || users[n.key] > 0 {
+		if orphans = orphans[1:]; n == nil || n.dormant || n.kept || users[n.key] > 0 {
 			continue
 		}
 		n.dormant = true

@@ -36,8 +36,9 @@ type service struct {
 }
 
 type hook struct {
-	site boot.Site
-	run  func(context.Context) error
+	site   boot.Site
+	run    func(context.Context) error
+	starts int // how many start hooks its service had before it
 }
 
 // begin says which service the next hooks belong to.
@@ -58,21 +59,23 @@ func (l *Lifecycle) Add(site boot.Site, when Moment, run func(context.Context) e
 		l.current = &service{name: l.building}
 		l.services = append(l.services, l.current)
 	}
-	l.current.hooks[when] = append(l.current.hooks[when], hook{site, run})
+	l.current.hooks[when] = append(l.current.hooks[when], hook{site, run, len(l.current.hooks[Start])})
 }
 
-// Start starts the services in order, up to the first that fails.
+// Start starts the services in order, up to the first that fails. That one keeps only the
+// stop hooks that follow a start hook which succeeded.
 func (l *Lifecycle) Start(ctx context.Context) error {
 	l.mu.Lock()
 	l.starting = true
 	l.mu.Unlock()
 	for _, s := range l.services {
+		l.started++
 		for _, h := range s.hooks[Start] {
 			if err := boot.Try(func() error { return h.run(ctx) }); err != nil {
+				s.hooks[Stop] = slices.DeleteFunc(s.hooks[Stop], func(stop hook) bool { return stop.starts == 0 || stop.starts > h.starts })
 				return h.site.Faultf("%s did not start: %w", s.name, err)
 			}
 		}
-		l.started++
 	}
 	return nil
 }

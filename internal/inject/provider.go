@@ -18,6 +18,7 @@ type Provider struct {
 	constructor reflect.Value
 	fault       error
 	payload     any
+	kept        bool // built even if only a replaced provider needed it
 }
 
 type key struct {
@@ -74,6 +75,12 @@ func lacks(t, want reflect.Type) string {
 func Value[T any](site boot.Site, v T) Provider {
 	p := Construct(site, func() T { return v }, nil)
 	p.label = "di.Value"
+	return p.Kept()
+}
+
+// Kept returns p as a provider that no override drops.
+func (p Provider) Kept() Provider {
+	p.kept = true
 	return p
 }
 

@@ -51,9 +51,6 @@ type contribution struct {
 // contributions picks and orders the contributors of r. It returns those that run before
 // route middleware, and leaves the late ones on r.
 func (e *Engine) contributions(r *Route) (early []contribution, err error) {
-	if r.Has(Builtin) {
-		return nil, nil
-	}
 	chosen, faults := e.choose(r)
 	state := map[*Key]int{} // 1 while its needs are being placed, 2 once it is placed
 	var place func(c *Source, trail []string)
@@ -99,6 +96,9 @@ func (e *Engine) contributions(r *Route) (early []contribution, err error) {
 // choose returns one contributor for each key, widest first. Where several apply the
 // narrowest wins, and runs in the place of the widest.
 func (e *Engine) choose(r *Route) (chosen []*Source, faults []error) {
+	if r.Has(Builtin) {
+		return nil, nil
+	}
 	levels := map[*Key]Level{}
 	for _, entry := range All[*Source](r) {
 		c := e.override(entry.Value)
@@ -181,6 +181,9 @@ func contributing(early, late []contribution, next echo.HandlerFunc) echo.Handle
 func (x *Exchange) contribute(all []contribution) error {
 	ctx := x.Request.Context()
 	for _, c := range all {
+		if c.Finish != nil && x.finisher.done {
+			return errors.New("middleware began the response before the contributor of " + c.Key.Name + " ran, so its value could not be finished")
+		}
 		v, err := c.compute(ctx)
 		if err != nil {
 			return err

@@ -50,7 +50,7 @@ type Engine struct {
 	miss   atomic.Pointer[Route]
 	making sync.Mutex // routes without a path are compiled while the app runs
 
-	middleware map[*Middleware]PerRoute
+	middleware map[*Middleware]func() (PerRoute, error)
 	overridden map[*Key]bool
 
 	active  atomic.Int64
@@ -58,15 +58,18 @@ type Engine struct {
 	idle    chan struct{}
 	closing context.Context
 	close   context.CancelFunc
+	alive   context.Context
+	cut     context.CancelFunc
 }
 
 // New returns an engine that refuses requests until it is opened.
 func New(config Config) *Engine {
 	e := &Engine{
 		Config: config, echo: echo.New(), idle: make(chan struct{}, 1),
-		middleware: map[*Middleware]PerRoute{}, overridden: map[*Key]bool{},
+		middleware: map[*Middleware]func() (PerRoute, error){}, overridden: map[*Key]bool{},
 	}
 	e.closing, e.close = context.WithCancel(context.Background())
+	e.alive, e.cut = context.WithCancel(context.Background())
 	e.table = newTable(e.echo.Router())
 	e.echo.Logger.SetOutput(slog.NewLogLogger(config.Logger.Handler(), slog.LevelWarn).Writer())
 	e.echo.IPExtractor = func(r *http.Request) string { return clientOf(r).Addr.String() }
@@ -80,12 +83,15 @@ func New(config Config) *Engine {
 }
 
 // Open readies e for routes and requests.
-func (e *Engine) Open(shared Shared) (err error) {
+func (e *Engine) Open(shared Shared) error {
 	e.Shared = shared
-	miss := &Route{Engine: e, BodyLimit: e.BodyLimit}
-	miss.chain, err = e.wrap(miss, e.answerMiss, e.Global)
-	e.miss.Store(miss)
-	return err
+	miss := &Route{Engine: e, BodyLimit: e.BodyLimit, Meta: shared.Meta}
+	miss.mappers = mappersOf(miss)
+	defer e.miss.Store(miss)
+	return boot.Try(func() (err error) {
+		miss.chain, err = e.wrap(miss, e.answerMiss, e.Global)
+		return err
+	})
 }
 
 // Mount completes a declared route under prefix and adds it to the router. Outer is the
@@ -106,8 +112,8 @@ func (e *Engine) Mount(declared *Route, prefix, controller string, outer Metadat
 	if r.Has(SkipMiddleware) {
 		global = nil
 	}
-	err := errors.Join(patternFault, e.compile(&r, global))
-	r.Faulty = err != nil
+	err := errors.Join(patternFault, boot.Try(func() error { return e.compile(&r, global) }))
+	r.settle(err)
 	return &r, r.Site.Within(r.String(), err)
 }
 
@@ -116,9 +122,23 @@ func (e *Engine) Mount(declared *Route, prefix, controller string, outer Metadat
 func (e *Engine) Prepare(declared *Route, subject string, outer Metadata) (*Route, error) {
 	r := *declared
 	r.Meta.entries = slices.Concat(outer.entries, r.Meta.entries)
-	err := e.compile(&r, nil)
-	r.Faulty = err != nil
+	err := boot.Try(func() error { return e.compile(&r, nil) })
+	r.settle(err)
 	return &r, r.Site.Within(subject, err)
+}
+
+// settle keeps a faulty route from running, since its chain may lack a guard.
+func (r *Route) settle(fault error) {
+	if r.Faulty = fault != nil; r.Faulty {
+		r.chain = func(echo.Context) error { return errors.New("the route has a fault: " + fault.Error()) }
+	}
+}
+
+func mappersOf(r *Route) (narrowestFirst []MapError) {
+	for _, mapper := range slices.Backward(All[MapError](r)) {
+		narrowestFirst = append(narrowestFirst, mapper.Value)
+	}
+	return narrowestFirst
 }
 
 func (e *Engine) compile(r *Route, global []*Middleware) error {
@@ -126,10 +146,7 @@ func (e *Engine) compile(r *Route, global []*Middleware) error {
 	defer e.making.Unlock()
 
 	limit, _ := Last[BodyLimit](r)
-	r.Engine, r.BodyLimit = e, cmp.Or(int64(limit), e.BodyLimit)
-	for _, mapper := range slices.Backward(All[MapError](r)) {
-		r.mappers = append(r.mappers, mapper.Value)
-	}
+	r.Engine, r.BodyLimit, r.mappers = e, cmp.Or(int64(limit), e.BodyLimit), mappersOf(r)
 	if r.Handler == nil {
 		return boot.Faultf("the handler is nil")
 	}
@@ -179,38 +196,3 @@ func (r *Route) plan(engine *rules.Engine) error {
 
 // Routes returns the mounted routes, in the order that they were mounted.
 func (e *Engine) Routes() []*Route { return e.table.routes }
-
-// Closing returns a context that ends when shutdown begins.
-func (e *Engine) Closing() context.Context { return e.closing }
-
-// EndStreams begins shutdown.
-func (e *Engine) EndStreams() { e.close() }
-
-// Drain refuses new requests, and waits for those that are running and those that they make.
-func (e *Engine) Drain(ctx context.Context) error {
-	e.refuse.Store(true)
-	for e.active.Load() > 0 {
-		select {
-		case <-e.idle:
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
-	return nil
-}
-
-// admit counts a request in, and reports whether it may run. One that is made by a running
-// request may, so that a drain does not break the work that it waits for.
-func (e *Engine) admit(nested bool) bool {
-	running := e.active.Add(1)
-	return e.miss.Load() != nil && (!e.refuse.Load() || nested && running > 1)
-}
-
-func (e *Engine) release() {
-	if e.active.Add(-1) == 0 && e.refuse.Load() {
-		select {
-		case e.idle <- struct{}{}:
-		default:
-		}
-	}
-}

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"errors"
 	"net/http"
 
 	"github.com/kickgo/kickgo/internal/input"
@@ -94,6 +95,15 @@ func (x *Exchange) Value(key any) any {
 
 // AfterFunc lets derived contexts follow an inner request without a goroutine each.
 func (x *Exchange) AfterFunc(f func()) (stop func() bool) { return context.AfterFunc(x.Context, f) }
+
+// ended says why the request is over, if it is. Of a context that middleware derived only the
+// deadline counts, since middleware cancels its own on the way out of every request.
+func (x *Exchange) ended() error {
+	if err := x.Request.Context().Err(); x.Err() == nil && errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return x.Err()
+}
 
 // Body returns the exact bytes of the request's body.
 func (x *Exchange) Body() ([]byte, error) { return input.Bytes(x.Request, x.Route.BodyLimit) }

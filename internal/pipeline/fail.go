@@ -6,6 +6,7 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
+	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -23,7 +24,8 @@ var problemType = []string{problem.ContentType}
 // fail answers with err as a problem, or only logs it if the response has begun.
 func (x *Exchange) fail(response *echo.Response, err error) {
 	if response.Committed {
-		if x.Failure == nil && x.Context.Err() == nil && !errors.Is(err, http.ErrAbortHandler) {
+		told := x.Err() != nil || errors.Is(err, x.Route.Engine.closing.Err()) // to stop, by the caller or by shutdown
+		if x.Failure == nil && !told && !errors.Is(err, http.ErrAbortHandler) {
 			x.logError("request failed after its response began", err)
 		}
 		x.Failure = cmp.Or(x.Failure, err)
@@ -45,8 +47,14 @@ func (x *Exchange) fail(response *echo.Response, err error) {
 	}
 
 	h := response.Header()
-	for _, name := range []string{"Content-Length", "Content-Disposition", "Content-Range", "Etag", "Last-Modified", "Location", "Cache-Control"} {
+	for _, name := range []string{"Content-Length", "Content-Disposition", "Content-Range", "Etag", "Last-Modified", "Location"} {
 		delete(h, name) // they described the answer that is not coming
+	}
+	if !strings.Contains(h.Get("Cache-Control"), "no-store") {
+		delete(h, "Cache-Control")
+	}
+	if response.Writer == x.writer { // no middleware is left to encode it
+		delete(h, "Content-Encoding")
 	}
 	for name, values := range p.Header {
 		h[http.CanonicalHeaderKey(name)] = values[:len(values):len(values)]
@@ -88,7 +96,7 @@ func (x *Exchange) describe(err error) *problem.Problem {
 		}
 		return p
 	}
-	switch ended := cmp.Or(x.Context.Err(), x.Request.Context().Err()); {
+	switch ended := x.ended(); {
 	case ended == nil || !errors.Is(err, ended):
 		return &problem.Problem{}
 	case errors.Is(ended, context.DeadlineExceeded):

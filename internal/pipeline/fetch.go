@@ -35,8 +35,12 @@ func (e *Engine) Fetch(r *http.Request) (*http.Response, error) {
 	w.response = &http.Response{Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1, Request: r, ContentLength: -1}
 	go func() {
 		whole := false
-		defer func() { // also on runtime.Goexit, which t.Fatal in a handler causes
-			closeBody(r)
+		defer context.AfterFunc(e.alive, cancel)()
+		stop := context.AfterFunc(ctx, func() { closeBody(r) }) // frees a handler that waits for more of it
+		defer func() {                                          // also on runtime.Goexit, which t.Fatal in a handler causes
+			if stop() {
+				closeBody(r)
+			}
 			w.end(whole)
 		}()
 		e.route(x, w, parent != nil)
@@ -128,6 +132,9 @@ func (w *fetchWriter) WriteHeader(status int) {
 func (w *fetchWriter) Write(p []byte) (int, error) {
 	const hold = 64 << 10
 	w.WriteHeader(http.StatusOK)
+	if status := w.response.StatusCode; status == http.StatusNoContent || status == http.StatusNotModified {
+		return 0, http.ErrBodyNotAllowed
+	}
 	if w.response.Request.Method == http.MethodHead {
 		return len(p), nil
 	}
@@ -152,6 +159,9 @@ func (w *fetchWriter) Flush() {
 func (w *fetchWriter) begin(body *fetchBody) {
 	if _, set := w.response.Header["Content-Type"]; !set && len(w.held) > 0 {
 		w.response.Header.Set("Content-Type", http.DetectContentType(w.held))
+	}
+	if length, err := strconv.ParseInt(w.response.Header.Get("Content-Length"), 10, 64); err == nil {
+		w.response.ContentLength = length
 	}
 	w.response.Body = body
 	close(w.begun)

@@ -40,7 +40,9 @@ func finishing(run func(echo.Context, *Exchange) error) func(echo.Context, *Exch
 		before := response.Header().Clone()
 		x.finisher, response.Writer = f, f
 		defer func() {
-			f.finish(errPanicked) // does nothing unless run panicked before the response began
+			if !f.done && !f.finish(errPanicked) { // the panic goes on, so nothing else would log this
+				x.logError("finishing a request that panicked", f.err)
+			}
 			if response.Writer = f.ResponseWriter; f.err != nil {
 				response.Committed, response.Size, x.broken, x.Failure = false, 0, false, nil
 				clear(response.Header()) // a session cookie must not outlive the commit that failed
@@ -59,12 +61,11 @@ func (f *finisher) finish(outcome error) bool {
 		return f.err == nil
 	}
 	f.done = true
-	ctx := f.x.Request.Context()
 	if outcome == nil {
-		outcome = cmp.Or(f.x.Unfinished, ctx.Err())
+		outcome = cmp.Or(f.x.Unfinished, f.x.ended())
 		f.err = outcome // what is being undone must not be reported as done
 	}
-	ctx = context.WithoutCancel(ctx)
+	ctx := context.WithoutCancel(f.x.Request.Context())
 	for _, o := range slices.Backward(f.open) {
 		err := boot.Try(func() error { return o.finish(ctx, o.value, outcome) })
 		if err == nil || errors.Is(err, outcome) {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"reflect"
-	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -38,32 +37,6 @@ func Typed[In, Out any](handle func(context.Context, In) (Out, error), send func
 			}
 			x.Status = cmp.Or(x.Status, r.Status)
 			return send(c.Response(), x, &call.out)
-		})
-	}
-}
-
-// Raw returns the innermost step of a route that has an echo handler.
-func Raw(handle echo.HandlerFunc) func(*Route) echo.HandlerFunc {
-	return func(r *Route) echo.HandlerFunc {
-		if r.Has(Builtin) {
-			return handle
-		}
-		return Step(func(c echo.Context, x *Exchange) error {
-			if err := x.contribute(r.late); err != nil {
-				return err
-			}
-			// An event stream never ends by itself, so shutdown must end it.
-			ctx, cancel := context.WithCancel(x.Request.Context())
-			stop := func() bool { return false }
-			defer func() { stop(); cancel() }()
-			c.Response().Before(func() {
-				if strings.HasPrefix(input.ContentType(x.Header), "text/event-stream") {
-					stop = context.AfterFunc(r.Engine.closing, cancel)
-				}
-			})
-			c.SetRequest(x.Request.WithContext(ctx))
-			defer c.SetRequest(x.Request)
-			return handle(c)
 		})
 	}
 }

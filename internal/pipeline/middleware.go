@@ -3,6 +3,7 @@ package pipeline
 import (
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/labstack/echo/v4"
 
@@ -39,14 +40,13 @@ func (e *Engine) wrap(r *Route, next echo.HandlerFunc, all []*Middleware) (echo.
 	var layers []echo.MiddlewareFunc
 	var faults []error
 	for _, m := range all {
-		perRoute, made := e.middleware[m]
-		if !made {
-			var err error
-			if perRoute, err = m.make(e.Container); err != nil {
-				faults = append(faults, err)
-				continue
-			}
-			e.middleware[m] = perRoute
+		if e.middleware[m] == nil {
+			e.middleware[m] = sync.OnceValues(func() (PerRoute, error) { return m.make(e.Container) })
+		}
+		perRoute, err := e.middleware[m]()
+		if err != nil {
+			faults = append(faults, err)
+			continue
 		}
 		layers = append(layers, perRoute(r)...)
 	}

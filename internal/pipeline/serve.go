@@ -78,6 +78,9 @@ func (e *Engine) run(x *Exchange, c echo.Context, nested bool) {
 		response.Writer = x.writer // a panic skips the code by which middleware takes its own back out
 		x.fail(response, err)
 	}
+	if form := c.Request().MultipartForm; form != nil {
+		_ = form.RemoveAll() // net/http does this only for its own copy of the request
+	}
 	if logs {
 		x.log(response, time.Since(began))
 	}

@@ -74,19 +74,16 @@ func (t *table) add(r *Route) error {
 func (t *table) find(c echo.Context, method string, u *url.URL) *Route {
 	c.SetPath("")
 	c.SetParamNames()
-	if u.RawPath == "" {
-		t.router.Find(method, u.Path, c)
-	} else {
-		t.router.Find(method, u.RawPath, c)
-	}
+	text, escaped := routable(u)
+	t.router.Find(method, text, c)
 	values := c.ParamValues()
 	for _, r := range t.byPath[c.Path()] {
 		if r.Method != method || len(values) != len(r.Params) {
 			continue
 		}
 		for i := range values {
-			if u.RawPath != "" {
-				values[i], _ = url.PathUnescape(values[i]) // what cannot be decoded is empty, and refused
+			if escaped {
+				values[i], _ = url.PathUnescape(values[i]) // routable has made it valid
 			}
 			if !FitsPath(r.Params[i], values[i]) {
 				return nil
@@ -98,6 +95,22 @@ func (t *table) find(c echo.Context, method string, u *url.URL) *Route {
 		return t.find(c, http.MethodGet, u)
 	}
 	return nil
+}
+
+var reescaping = strings.NewReplacer("%", "%25", "/", "%2F")
+
+// routable returns the path to match, which is the same however the client chose to escape
+// it. That is the decoded path, unless a segment holds a slash: then / and % stay escaped.
+func routable(u *url.URL) (text string, escaped bool) {
+	if !strings.Contains(u.RawPath, "%2F") && !strings.Contains(u.RawPath, "%2f") {
+		return u.Path, false
+	}
+	segments := strings.Split(u.RawPath, "/")
+	for i := range segments {
+		decoded, _ := url.PathUnescape(segments[i]) // what cannot be decoded is empty, and refused
+		segments[i] = reescaping.Replace(decoded)
+	}
+	return strings.Join(segments, "/"), true
 }
 
 // FitsPath reports whether value can fill a path parameter. Dot segments cannot, since

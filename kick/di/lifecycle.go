@@ -18,7 +18,9 @@ func (l *Lifecycle) OnStart(start func(context.Context) error) {
 }
 
 // OnStop runs stop at shutdown, once requests have drained and before the services that
-// this one depends on stop. Its context ends at the shutdown deadline.
+// this one depends on stop. Its context ends at the shutdown deadline. If one of the
+// service's own start hooks fails, stop runs only if it was added between a start hook that
+// succeeded and that one.
 func (l *Lifecycle) OnStop(stop func(context.Context) error) {
 	(*inject.Lifecycle)(l).Add(boot.Caller(), inject.Stop, stop)
 }

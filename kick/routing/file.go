@@ -3,16 +3,19 @@ package routing
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"mime"
 	"net/http"
 	"path"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/labstack/echo/v4"
 
 	"github.com/kickgo/kickgo/internal/pipeline"
+	"github.com/kickgo/kickgo/kick/problem"
 )
 
 // A File is an output that sends content from a reader, without holding it in memory.
@@ -42,8 +45,7 @@ func (f File) send(w *echo.Response, x *pipeline.Exchange) error {
 		h.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
 	}
 	if seeker, ok := f.Content.(io.ReadSeeker); ok && x.Status == http.StatusOK {
-		http.ServeContent(w, x.Request, "", f.ModTime, seeker)
-		return nil
+		return serveContent(w, x, f.ModTime, seeker)
 	}
 	if !f.ModTime.IsZero() {
 		h.Set("Last-Modified", f.ModTime.UTC().Format(http.TimeFormat))
@@ -53,4 +55,40 @@ func (f File) send(w *echo.Response, x *pipeline.Exchange) error {
 		return x.Break(w, err)
 	}
 	return x.Send(w, nil, nil)
+}
+
+// serveContent is http.ServeContent, with its refusals as problems and a short read noticed.
+func serveContent(response *echo.Response, x *pipeline.Exchange, modTime time.Time, content io.ReadSeeker) error {
+	w := &contentWriter{Response: response}
+	http.ServeContent(w, x.Request, "", modTime, content)
+	switch {
+	case w.refusal != nil:
+		return w.refusal
+	case response.Size < w.length && x.Request.Method != http.MethodHead:
+		return x.Break(response, fmt.Errorf("sending a routing.File: %w", io.ErrUnexpectedEOF))
+	}
+	return nil
+}
+
+type contentWriter struct {
+	*echo.Response
+	length  int64
+	refusal *problem.Problem
+}
+
+func (w *contentWriter) WriteHeader(status int) {
+	if status >= http.StatusBadRequest {
+		w.refusal = &problem.Problem{Status: status, Header: http.Header{"Content-Range": w.Header()["Content-Range"]}}
+		return
+	}
+	w.length, _ = strconv.ParseInt(w.Header().Get("Content-Length"), 10, 64) // 0 if there is none
+	w.Response.WriteHeader(status)
+}
+
+func (w *contentWriter) Write(p []byte) (int, error) {
+	if w.refusal != nil {
+		w.refusal.Cause = errors.New(strings.TrimSpace(string(p)))
+		return len(p), nil
+	}
+	return w.Response.Write(p)
 }
