@@ -132,7 +132,7 @@ func dropUnusedOnShutdown(server *http.Server) {
 }
 
 func (a *App) serve(server *http.Server, listener net.Listener) error {
-	defer listener.Close() //nolint:errcheck // ServeTLS leaves it open when it cannot begin
+	defer listener.Close() // ServeTLS leaves it open when it cannot begin
 	paced := listener
 	if timeout := a.config.Timeouts.Write; timeout > 0 {
 		paced = pacedListener{listener, timeout}

@@ -37,7 +37,7 @@ func Value[T any](v T) Provider { return Provider(inject.Value(boot.Caller(), v)
 // Named tells p apart from other providers of its type. Ask for it through [In].
 func (p Provider) Named(name string) Provider { return Provider(inject.Provider(p).Named(name)) }
 
-// In, embedded in a struct, makes each exported field of that struct a dependency.
+// In is embedded in a struct to make each of its exported fields a dependency.
 // The tag name:"replica" asks for a named provider, and optional:"true" leaves the field
 // zero if there is no provider.
 type In = dig.In

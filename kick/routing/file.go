@@ -36,7 +36,7 @@ func (f File) send(w *echo.Response, x *pipeline.Exchange) error {
 		return errors.New("the handler returned a routing.File with no Content")
 	}
 	if closer, ok := f.Content.(io.Closer); ok {
-		defer closer.Close() //nolint:errcheck // it was only read
+		defer closer.Close()
 	}
 	h := w.Header()
 	h.Set("Content-Type", cmp.Or(f.ContentType, mime.TypeByExtension(path.Ext(f.Name)), bytesType[0]))
@@ -86,9 +86,9 @@ func (w *contentWriter) WriteHeader(status int) {
 }
 
 func (w *contentWriter) Write(p []byte) (int, error) {
-	if w.refusal != nil {
-		w.refusal.Cause = errors.New(strings.TrimSpace(string(p)))
-		return len(p), nil
+	if w.refusal == nil {
+		return w.Response.Write(p)
 	}
-	return w.Response.Write(p)
+	w.refusal.Cause = errors.New(strings.TrimSpace(string(p)))
+	return len(p), nil
 }

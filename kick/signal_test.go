@@ -1,0 +1,73 @@
+package kick_test
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"log"
+	"net/http"
+	"os"
+	"os/exec"
+	"runtime"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/kickgo/kickgo/kick"
+	"github.com/kickgo/kickgo/kick/routing"
+)
+
+// childVariable makes the test binary an app, whose one request ends as its value says.
+const childVariable = "KICK_TEST_CHILD"
+
+func runChild(mode string) {
+	app, err := kick.Bootstrap(at(routing.Get("/", streams(func(ctx context.Context, w io.Writer) error {
+		<-ctx.Done()
+		if fmt.Fprintln(w, "goodbye"); mode == "hang" {
+			select {}
+		}
+		return nil
+	}))))
+	if err == nil {
+		err = app.Run(context.Background())
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func TestASignalDrainsTheProcessAndASecondEndsIt(t *testing.T) {
+	t.Parallel()
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows cannot send SIGTERM")
+	}
+	for mode, want := range map[string]string{"drain": "exit status 0", "hang": "signal: terminated"} {
+		t.Run(mode, func(t *testing.T) {
+			t.Parallel()
+			var stdout strings.Builder
+			child := exec.CommandContext(t.Context(), os.Args[0]) //nolint:gosec // this very test binary
+			child.Env, child.Stdout = append(os.Environ(), childVariable+"="+mode, "HOST=127.0.0.1", "PORT=0", "KICK_ENV="), &stdout
+			stderr, err := child.StderrPipe()
+			must(t, err)
+			must(t, child.Start())
+			var listening struct{ URL string }
+			must(t, json.NewDecoder(stderr).Decode(&listening))
+
+			res, err := (&http.Client{Transport: &http.Transport{DisableKeepAlives: true}}).Get(listening.URL)
+			must(t, err)
+			defer res.Body.Close()
+			must(t, child.Process.Signal(syscall.SIGTERM))
+			last, err := bufio.NewReader(res.Body).ReadString('\n')
+			must(t, err)
+			equal(t, last, "goodbye\n")
+			if mode == "hang" {
+				must(t, child.Process.Signal(syscall.SIGTERM))
+			}
+			_ = child.Wait() // its state says more
+			equal(t, child.ProcessState.String(), want)
+			equal(t, stdout.String(), "")
+		})
+	}
+}
