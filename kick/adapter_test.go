@@ -85,9 +85,9 @@ func TestTheChainRunsInOrder(t *testing.T) {
 
 	equal(t, app.Do("GET", "/api/v1/x", nil).Status, http.StatusNoContent)
 	equal(t, tr.take(), "before, config, after, early, inner, app, module, controller, route, late, handler, finish")
-	_ = app.Do("GET", "/nowhere", nil).Problem(http.StatusNotFound)
+	app.Do("GET", "/nowhere", nil).Problem(http.StatusNotFound)
 	equal(t, tr.take(), "before, config, after")
-	_ = app.Do("PUT", "/api/v1/x", nil).Problem(http.StatusMethodNotAllowed)
+	app.Do("PUT", "/api/v1/x", nil).Problem(http.StatusMethodNotAllowed)
 	equal(t, tr.take(), "before, config, after")
 }
 
@@ -146,7 +146,7 @@ func TestAFaultyRouteNeverRunsEvenIfItsErrorIsIgnored(t *testing.T) {
 		mentions(t, err, "no module provides")
 		return nil
 	}})
-	_ = app.Do("GET", "/secret", nil).Problem(http.StatusInternalServerError)
+	app.Do("GET", "/secret", nil).Problem(http.StatusInternalServerError)
 }
 
 func TestAppWideErrorMappingCoversAMiss(t *testing.T) {
@@ -157,5 +157,5 @@ func TestAppWideErrorMappingCoversAMiss(t *testing.T) {
 	app := kicktest.NewWith(t, kick.Config{Middleware: []echo.MiddlewareFunc{ban}}, []kick.Module{{Global: []routing.Option{
 		routing.MapError(func(error) *problem.Problem { return problem.New(http.StatusForbidden, "go away") }),
 	}}})
-	_ = app.Do("GET", "/nowhere", nil).Problem(http.StatusForbidden)
+	app.Do("GET", "/nowhere", nil).Problem(http.StatusForbidden)
 }

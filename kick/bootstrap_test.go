@@ -167,6 +167,6 @@ func TestTwoAppsShareAModuleAndNoState(t *testing.T) {
 	one, two := kicktest.New(t, modules), kicktest.NewWith(t, kick.Config{Overrides: []di.Provider{di.Value("two")}}, modules)
 	equal(t, one.Do("GET", "/", nil).Body, "one")
 	must(t, one.Shutdown(t.Context()))
-	_ = one.Do("GET", "/", nil).Problem(503)
+	one.Do("GET", "/", nil).Problem(503)
 	equal(t, two.Do("GET", "/", nil).Body, "two")
 }

@@ -120,7 +120,7 @@ func TestABodyIsLimitedToOneMiBUnlessItsRouteSaysOtherwise(t *testing.T) {
 		}
 	}
 	small := kicktest.NewWith(t, kick.Config{BodyLimit: 2}, at(routing.Post("/", typed)))
-	_ = small.Do("POST", "/", "abc").Problem(http.StatusRequestEntityTooLarge)
+	small.Do("POST", "/", "abc").Problem(http.StatusRequestEntityTooLarge)
 }
 
 func TestForwardedHeadersCountOnlyFromATrustedProxy(t *testing.T) {

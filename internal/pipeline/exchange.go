@@ -106,4 +106,4 @@ func (x *Exchange) ended() error {
 }
 
 // Body returns the exact bytes of the request's body.
-func (x *Exchange) Body() ([]byte, error) { return input.Bytes(x.Request, x.Route.BodyLimit) }
+func (x *Exchange) Body() ([]byte, error) { return input.Bytes(x.Request, x.Route.limit()) }

@@ -30,7 +30,9 @@ type Route struct {
 	Output     *shape.Shape // nil unless Reply is JSON
 	Status     int
 	BodyLimit  int64
-	Faulty     bool
+	// LimitNow, if set, replaces BodyLimit on a route whose limit changes while the app runs.
+	LimitNow func() int64
+	Faulty   bool
 
 	routed  bool // has a place in the router
 	chain   echo.HandlerFunc
@@ -53,6 +55,13 @@ const (
 )
 
 func (r *Route) String() string { return r.Method + " " + r.Path }
+
+func (r *Route) limit() int64 {
+	if r.LimitNow != nil {
+		return r.LimitNow()
+	}
+	return r.BodyLimit
+}
 
 // Name returns the name that was given, else Controller.Method, else the function's name.
 // It is empty for an unnamed function literal.

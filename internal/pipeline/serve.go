@@ -96,7 +96,7 @@ func (x *Exchange) runChain(c echo.Context) (err error) {
 			}
 		}
 	}()
-	r, limit := &x.request, x.Route.BodyLimit
+	r, limit := &x.request, x.Route.limit()
 	if r.ContentLength > limit {
 		return input.TooLarge(limit)
 	}

@@ -64,7 +64,7 @@ func TestTheGuardLetsInOnlyAValidBearerToken(t *testing.T) {
 	const invalid = `Bearer error="invalid_token"`
 	for header, challenge := range map[string]string{"": "Bearer", "Bearer ": "Bearer", "ada": "Bearer", "Basic ada": "Bearer", "Bearer ADA": invalid, "Bearer stale": invalid} {
 		res := app.WithHeader("Authorization", header).Do("GET", "/api/v1", nil)
-		_ = res.Problem(http.StatusUnauthorized)
+		res.Problem(http.StatusUnauthorized)
 		equal(t, res.Header.Get("WWW-Authenticate"), challenge)
 	}
 }
@@ -85,9 +85,9 @@ func TestUnauthorizedComesBeforeForbiddenAndBothBeforeInvalid(t *testing.T) {
 		Text string `json:"text" validate:"required"`
 	}
 	app := kicktest.New(t, guarded(users, routing.Post("/", func(_ context.Context, n note) (note, error) { return n, nil }, auth.Scopes("read"))))
-	_ = app.Do("POST", "/api/v1", "{}").Problem(http.StatusUnauthorized)
-	_ = app.As("bob").Do("POST", "/api/v1", "{}").Problem(http.StatusForbidden)
-	_ = app.As("ada").Do("POST", "/api/v1", "{}").Problem(http.StatusUnprocessableEntity)
+	app.Do("POST", "/api/v1", "{}").Problem(http.StatusUnauthorized)
+	app.As("bob").Do("POST", "/api/v1", "{}").Problem(http.StatusForbidden)
+	app.As("ada").Do("POST", "/api/v1", "{}").Problem(http.StatusUnprocessableEntity)
 }
 
 func TestPublicOpensAModuleAndARouteCanCloseAgain(t *testing.T) {
@@ -96,7 +96,7 @@ func TestPublicOpensAModuleAndARouteCanCloseAgain(t *testing.T) {
 	modules[0].Options = []routing.Option{auth.Public}
 	app := kicktest.New(t, modules)
 	equal(t, app.As("ada").Do("GET", "/api/v1/open", nil).Body, "nobody")
-	_ = app.Do("GET", "/api/v1/closed", nil).Problem(http.StatusUnauthorized)
+	app.Do("GET", "/api/v1/closed", nil).Problem(http.StatusUnauthorized)
 }
 
 func TestAVerifierThatCannotTellGives503WithoutItsText(t *testing.T) {
@@ -105,7 +105,7 @@ func TestAVerifierThatCannotTellGives503WithoutItsText(t *testing.T) {
 		return &auth.Principal{Subject: "ada"}, errors.New("hunter2")
 	}), routing.Get("/", whoami)))
 	res := app.As("ada").Do("GET", "/api/v1", nil)
-	_ = res.Problem(http.StatusServiceUnavailable)
+	res.Problem(http.StatusServiceUnavailable)
 	equal(t, strings.Contains(res.Body, "hunter2"), false)
 }
 
@@ -121,7 +121,7 @@ func TestANarrowerGuardReplacesTheApps(t *testing.T) {
 	t.Parallel()
 	app := kicktest.New(t, guarded(users, routing.Get("/", whoami, auth.GuardWith(func(h http.Header) string { return h.Get("X-Key") }))))
 	equal(t, app.WithHeader("X-Key", "bob").Do("GET", "/api/v1", nil).Body, "bob")
-	_ = app.As("ada").Do("GET", "/api/v1", nil).Problem(http.StatusUnauthorized)
+	app.As("ada").Do("GET", "/api/v1", nil).Problem(http.StatusUnauthorized)
 }
 
 func TestTheScopesOfEveryLevelAddUp(t *testing.T) {
@@ -206,5 +206,5 @@ func TestAnOverriddenCallerNeedsNoTokenButStillNeedsScopes(t *testing.T) {
 	app := kicktest.NewWith(t, kick.Config{Overrides: []di.Provider{auth.Caller.Override(&auth.Principal{Subject: "tester"})}},
 		guarded(users, routing.Get("/me", whoami), routing.Get("/scoped", whoami, auth.Scopes("read"))))
 	equal(t, app.Do("GET", "/api/v1/me", nil).Body, "tester")
-	_ = app.Do("GET", "/api/v1/scoped", nil).Problem(http.StatusForbidden)
+	app.Do("GET", "/api/v1/scoped", nil).Problem(http.StatusForbidden)
 }

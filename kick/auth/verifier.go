@@ -28,13 +28,16 @@ type RequestInfo struct {
 
 // NewVerifier makes a function a [Verifier].
 func NewVerifier(verify func(ctx context.Context, credential string, req RequestInfo) (*Principal, error)) Verifier {
-	return &funcVerifier{verify}
+	return &funcVerifier{verify: verify}
 }
 
 // A funcVerifier is a pointer, so that the guard can tell that the MCP endpoint used the same one.
 type funcVerifier struct {
+	issuer string
 	verify func(context.Context, string, RequestInfo) (*Principal, error)
 }
+
+func (f *funcVerifier) Issuer() string { return f.issuer }
 
 func (f *funcVerifier) Verify(ctx context.Context, credential string, req RequestInfo) (*Principal, error) {
 	return f.verify(ctx, credential, req)
@@ -55,7 +58,7 @@ func Tokens(principals map[string]Principal) Verifier {
 // Imply returns a verifier whose principals also hold the scopes that theirs imply, at any
 // remove: {"admin": {"write"}, "write": {"read"}}.
 func Imply(v Verifier, implies map[string][]string) Verifier {
-	return NewVerifier(func(ctx context.Context, credential string, req RequestInfo) (*Principal, error) {
+	return &funcVerifier{issuer: IssuerOf(v), verify: func(ctx context.Context, credential string, req RequestInfo) (*Principal, error) {
 		p, err := v.Verify(ctx, credential, req)
 		if p == nil || err != nil {
 			return nil, err
@@ -70,5 +73,5 @@ func Imply(v Verifier, implies map[string][]string) Verifier {
 			}
 		}
 		return &wider, nil
-	})
+	}}
 }

@@ -44,12 +44,12 @@ func (a *App) Do(method, path string, body any) *Response {
 }
 
 // Problem returns the problem in r, and fails the test unless r is one with that status.
-func (r *Response) Problem(status int) *problem.Problem {
+func (r *Response) Problem(status int) problem.Problem {
 	r.t.Helper()
 	if r.Status != status || r.Header.Get("Content-Type") != problem.ContentType {
 		r.t.Fatalf("want a %d problem, got %d %s: %s", status, r.Status, r.Header.Get("Content-Type"), r.Body)
 	}
-	return decode[*problem.Problem](r.t, r.Body)
+	return decode[problem.Problem](r.t, r.Body)
 }
 
 // Get sends a GET that must succeed, and returns its JSON as a T.

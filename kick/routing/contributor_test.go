@@ -62,7 +62,7 @@ func TestAContributorsErrorEndsTheRequest(t *testing.T) {
 	t.Parallel()
 	var tr trace
 	refuse := routing.Contribute(textKey(), func(context.Context, none) (string, error) { return "", problem.New(http.StatusPaymentRequired, "pay") })
-	_ = appWith(t, routing.Get("/", gives(""), refuse, tr.contributes(textKey(), "later"))).Do("GET", "/", nil).Problem(http.StatusPaymentRequired)
+	appWith(t, routing.Get("/", gives(""), refuse, tr.contributes(textKey(), "later"))).Do("GET", "/", nil).Problem(http.StatusPaymentRequired)
 	equal(t, tr.take(), "")
 }
 
@@ -95,7 +95,7 @@ func TestALateContributorRunsOnlyForValidInputAndCanReadIt(t *testing.T) {
 	}
 	app := appWith(t, routing.Get("/", func(context.Context, query) (none, error) { return none{}, nil },
 		routing.Contribute(textKey(), peek).AfterValidation(), routing.Contribute(textKey(), peek)))
-	_ = app.Do("GET", "/?n=9", nil).Problem(http.StatusUnprocessableEntity)
+	app.Do("GET", "/?n=9", nil).Problem(http.StatusUnprocessableEntity)
 	equal(t, tr.take(), "{0} false")
 	app.Do("GET", "/?n=3", nil)
 	equal(t, tr.take(), "{0} false, {3} true")
@@ -103,7 +103,7 @@ func TestALateContributorRunsOnlyForValidInputAndCanReadIt(t *testing.T) {
 
 func TestReadingAKeyWithNoValueFailsTheRequest(t *testing.T) {
 	t.Parallel()
-	_ = appWith(t, routing.Get("/", reads(textKey()))).Do("GET", "/", nil).Problem(http.StatusInternalServerError)
+	appWith(t, routing.Get("/", reads(textKey()))).Do("GET", "/", nil).Problem(http.StatusInternalServerError)
 }
 
 func TestANilValueStillCountsAsAValue(t *testing.T) {

@@ -74,7 +74,7 @@ func TestAHandlerSeesWhatMiddlewareAddsToTheContext(t *testing.T) {
 	app := appWith(t, routing.Get("/derived", read, with(func(c echo.Context) context.Context { return c.Request().Context() })),
 		routing.Get("/replaced", read, with(func(echo.Context) context.Context { return context.Background() })))
 	equal(t, app.Do("GET", "/derived", nil).Body, "added")
-	_ = app.Do("GET", "/replaced", nil).Problem(http.StatusInternalServerError)
+	app.Do("GET", "/replaced", nil).Problem(http.StatusInternalServerError)
 }
 
 func TestARawHandlerHasParametersValuesAndProblems(t *testing.T) {

@@ -75,7 +75,7 @@ func TestAnErrorDropsTheHeadersThatDescribedTheAnswer(t *testing.T) {
 			}
 			return none{}, &problem.Problem{Status: http.StatusTooManyRequests, Header: http.Header{"retry-after": {"3"}}}
 		})).Do("GET", "/", nil)
-		_ = res.Problem(http.StatusTooManyRequests)
+		res.Problem(http.StatusTooManyRequests)
 		equal(t, res.Header.Get("Etag")+res.Header.Get("Location")+res.Header.Get("Content-Encoding")+res.Header.Get("Retry-After"), "3")
 		equal(t, res.Header.Get("Cache-Control"), want)
 	}
@@ -98,7 +98,7 @@ func TestErrorsAreMappedNarrowestFirst(t *testing.T) {
 		routing.Get("/500", failsWith(io.EOF), routing.MapError(func(error) *problem.Problem { panic("oops") })),
 	}.mount()}})
 	for _, status := range []int{404, 410, 409, 500} {
-		_ = app.Do("GET", fmt.Sprint("/", status), nil).Problem(status)
+		app.Do("GET", fmt.Sprint("/", status), nil).Problem(status)
 	}
 }
 
@@ -121,7 +121,7 @@ func TestAFileServesRangesAndConditionsAndIsClosed(t *testing.T) {
 	equal(t, summary(app.WithHeader("Range", "bytes=2-4").Do("GET", "/", nil)), "206|image/png|234")
 	equal(t, summary(app.WithHeader("If-Modified-Since", whole.Header.Get("Last-Modified")).Do("GET", "/", nil)), "304||")
 	beyond := app.WithHeader("Range", "bytes=50-").Do("GET", "/", nil)
-	_ = beyond.Problem(http.StatusRequestedRangeNotSatisfiable)
+	beyond.Problem(http.StatusRequestedRangeNotSatisfiable)
 	equal(t, beyond.Header.Get("Content-Range"), "bytes */10")
 	equal(t, closed, 5)
 }
@@ -135,8 +135,8 @@ func TestAFileThatCannotBeReadNeverPassesForWhole(t *testing.T) {
 			io.Reader
 			io.Seeker
 		}{failing, strings.NewReader("whole")}})))
-	_ = app.Do("GET", "/empty", nil).Problem(http.StatusInternalServerError)
-	_ = app.Do("GET", "/first", nil).Problem(http.StatusInternalServerError)
+	app.Do("GET", "/empty", nil).Problem(http.StatusInternalServerError)
+	app.Do("GET", "/first", nil).Problem(http.StatusInternalServerError)
 	for _, path := range []string{"/later", "/seeker"} {
 		res, err := app.Client().Get("http://localhost" + path)
 		if err == nil {

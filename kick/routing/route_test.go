@@ -75,7 +75,7 @@ func TestAWrongMethodIs405AndOptionsListsTheRightOnes(t *testing.T) {
 	t.Parallel()
 	app := tasksApp(t)
 	wrong, options := app.Do("PUT", "/tasks/1", nil), app.Do("OPTIONS", "/tasks/1", nil)
-	_ = wrong.Problem(http.StatusMethodNotAllowed)
+	wrong.Problem(http.StatusMethodNotAllowed)
 	equal(t, options.Status, http.StatusNoContent)
 	equal(t, wrong.Header.Get("Allow"), "DELETE, GET, HEAD, OPTIONS")
 	equal(t, options.Header.Get("Allow"), "DELETE, GET, HEAD, OPTIONS")

@@ -1,0 +1,179 @@
+package toolmap
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/kickgo/kickgo/internal/input"
+	"github.com/kickgo/kickgo/internal/jsonx"
+	"github.com/kickgo/kickgo/internal/pipeline"
+	"github.com/kickgo/kickgo/internal/shape"
+	"github.com/kickgo/kickgo/kick/problem"
+)
+
+// Limits bound one call.
+type Limits struct {
+	Timeout time.Duration // none if zero
+	Result  int           // bytes
+}
+
+// A Response is what came of a call. Release it when done with its body.
+type Response struct {
+	Status  int
+	Failure error // what the route failed with, if it did
+
+	TimedOut bool // the handler may still be running
+	TooLarge bool // the body is incomplete
+	Broken   bool // likewise, because the handler failed part way
+	// Encoded says that the body is JSON from Kick's own encoder, and so valid and on one line.
+	Encoded bool
+
+	header http.Header
+	body   *jsonx.Buffer
+	limit  int
+}
+
+// Call runs the route with arguments. In describes the caller; Call adds the rest.
+func (a *Action) Call(ctx context.Context, arguments []byte, in *pipeline.Inner, limits Limits) *Response {
+	res := &Response{header: http.Header{}, body: jsonx.NewBuffer(), limit: limits.Result}
+	if err := a.build(arguments, in); err != nil {
+		return res.refuse(err)
+	}
+	if limits.Timeout <= 0 {
+		return a.dispatch(ctx, in, res)
+	}
+	return a.dispatchWithin(ctx, limits.Timeout, *in, res)
+}
+
+// dispatchWithin answers on time even if the handler ignores its context. The handler's
+// goroutine then keeps res to itself.
+func (a *Action) dispatchWithin(ctx context.Context, timeout time.Duration, in pipeline.Inner, res *Response) *Response {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	done := make(chan *Response, 1)
+	go func() { done <- a.dispatch(ctx, &in, res) }()
+	select {
+	case <-done:
+		res.TimedOut = res.Status >= http.StatusInternalServerError && errors.Is(ctx.Err(), context.DeadlineExceeded)
+		return res
+	case <-ctx.Done():
+		left := &Response{header: http.Header{}, body: jsonx.NewBuffer(), TimedOut: errors.Is(ctx.Err(), context.DeadlineExceeded)}
+		return left.refuse(problem.New(http.StatusGatewayTimeout, "the call ended before the route answered"))
+	}
+}
+
+func (a *Action) dispatch(ctx context.Context, in *pipeline.Inner, res *Response) *Response {
+	x, whole := a.Route.Dispatch(ctx, in, (*recorder)(res))
+	if x == nil {
+		var faults []problem.FieldError
+		for _, arg := range a.Arguments[:len(a.Route.Params)] {
+			faults = append(faults, problem.FieldError{Field: arg.Name, Message: "has a value that is reserved for another route"})
+		}
+		return res.refuse(problem.Invalid(faults...))
+	}
+	(*recorder)(res).WriteHeader(http.StatusOK)
+	res.Failure, res.Broken = x.Failure, res.Broken || !whole
+	res.Encoded = x.Encoded > 0 && x.Encoded == len(res.body.Bytes)
+	if a.renamed && res.Status == http.StatusUnprocessableEntity {
+		a.rename(res)
+	}
+	return res
+}
+
+// rename has a 422 speak of the arguments that the caller used.
+func (a *Action) rename(res *Response) {
+	p, ok := problem.From(res.Failure)
+	if !ok || len(p.Errors) == 0 {
+		return
+	}
+	faults := make([]problem.FieldError, len(p.Errors))
+	for i, fault := range p.Errors {
+		faults[i] = problem.FieldError{Field: a.argumentFor(fault.Field), Message: fault.Message}
+	}
+	renamed := *p
+	renamed.Errors, renamed.Detail = faults, problem.Invalid(faults...).Detail
+	res.refuse(&renamed)
+}
+
+func (a *Action) argumentFor(field string) string {
+	var body *Argument
+	for _, arg := range a.Arguments {
+		if rest, ok := strings.CutPrefix(field, arg.Wire); ok && (rest == "" || rest[0] == '.' || rest[0] == '[') {
+			return arg.Name + rest
+		}
+		if arg.Source == shape.Body {
+			body = arg
+		}
+	}
+	switch {
+	case body == nil:
+		return field
+	case strings.HasPrefix(field, "["):
+		return body.Name + field
+	}
+	return body.Name + "." + field
+}
+
+// refuse makes res the answer that a route gives to err, which is a problem.
+func (res *Response) refuse(err error) *Response {
+	p, _ := problem.From(err)
+	res.Status, res.Failure, res.body.Bytes = p.Status, err, res.body.Bytes[:0]
+	res.header["Content-Type"] = []string{problem.ContentType}
+	_ = jsonx.Write(res.body, p) // it has no extension that has not been encoded before
+	return res
+}
+
+// Body returns the bytes that the route sent.
+func (res *Response) Body() []byte { return res.body.Bytes }
+
+// Header returns the headers that the route sent.
+func (res *Response) Header() http.Header { return res.header }
+
+// MediaType returns the media type of the body, which is sniffed if the route named none.
+func (res *Response) MediaType() string {
+	contentType := input.ContentType(res.header)
+	if contentType == "" {
+		contentType = http.DetectContentType(res.Body())
+	}
+	media, _ := input.MediaType(contentType)
+	return media
+}
+
+// Release recycles the body.
+func (res *Response) Release() {
+	res.body.Release()
+	res.body = nil
+}
+
+// A recorder is a Response as the route sees it.
+type recorder Response
+
+var (
+	errTooLarge = errors.New("the response is too large for a tool result")
+	errNoStream = errors.New("a tool result cannot be an event stream, or be written after its handler has returned")
+)
+
+func (r *recorder) Header() http.Header { return r.header }
+
+func (r *recorder) WriteHeader(status int) {
+	if r.Status == 0 && status >= http.StatusOK {
+		r.Status = status
+	}
+}
+
+func (r *recorder) Write(p []byte) (int, error) {
+	r.WriteHeader(http.StatusOK)
+	if r.body == nil || strings.HasPrefix(input.ContentType(r.header), "text/event-stream") {
+		r.Broken = true
+		return 0, errNoStream
+	}
+	if r.TooLarge = r.TooLarge || len(r.body.Bytes)+len(p) > r.limit; r.TooLarge {
+		return 0, errTooLarge
+	}
+	return r.body.Write(p)
+}
+
+func (r *recorder) Flush() {}

@@ -1,0 +1,126 @@
+package toolmap
+
+import (
+	"bytes"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/kickgo/kickgo/internal/jsonx"
+	"github.com/kickgo/kickgo/internal/shape"
+)
+
+// absent reports whether n is a way of leaving out a field of shape s, which may be nil.
+func absent(s *shape.Shape, n jsonx.Node) bool {
+	return n.Kind() == jsonx.Null || n.Kind() == jsonx.String && len(n.Raw()) == len(`""`) && s != nil && !s.TakesEmpty()
+}
+
+// tidy appends n to dst as a value of s, mending what models get wrong in ways that have
+// only one reading. The rest is copied, for the route to refuse in its own words.
+// Nulls holds the dotted paths below n that are to be null.
+func tidy(dst []byte, s *shape.Shape, n jsonx.Node, nulls []string) []byte {
+	if s == nil {
+		return append(dst, n.Raw()...)
+	}
+	switch s, kind := s.Value(), n.Kind(); {
+	case kind == jsonx.String && !s.MayBeString():
+		return unwrap(dst, s, n, nulls)
+	case s.Kind == shape.Quoted && (kind == jsonx.Number || kind == jsonx.True || kind == jsonx.False):
+		return jsonx.AppendQuote(dst, n.Raw())
+	case s.Kind == shape.List && kind == jsonx.Array:
+		dst = append(dst, '[')
+		for _, item := range n.Children() {
+			dst = tidy(comma(dst), s.Elem, item, nil)
+		}
+		return append(dst, ']')
+	case s.Kind == shape.Map && kind == jsonx.Object:
+		dst = append(dst, '{')
+		for _, member := range n.Children() {
+			if s.Elem.Kind == shape.Any || s.Elem.Kind == shape.Custom || !absent(s.Elem, member) {
+				dst = tidy(append(append(comma(dst), member.RawName()...), ':'), s.Elem, member, nil)
+			}
+		}
+		return append(dst, '}')
+	case s.Kind == shape.Struct && kind == jsonx.Object:
+		return tidyStruct(dst, s, n, nulls)
+	}
+	return append(dst, n.Raw()...)
+}
+
+// unwrap takes the JSON out of a string that stands where no string can.
+func unwrap(dst []byte, s *shape.Shape, n jsonx.Node, nulls []string) []byte {
+	text := n.Text()
+	if s.Kind == shape.Bool {
+		text = bytes.ToLower(text)
+	}
+	tree, err := jsonx.Parse(text, math.MaxInt) // the route counts the values
+	if err != nil {
+		return append(dst, n.Raw()...)
+	}
+	defer tree.Release()
+	if kind := tree.Root().Kind(); kind == jsonx.String || kind == jsonx.Null {
+		return append(dst, n.Raw()...)
+	}
+	return tidy(dst, s, tree.Root(), nulls)
+}
+
+func tidyStruct(dst []byte, s *shape.Shape, n jsonx.Node, nulls []string) []byte {
+	dst = append(dst, '{')
+	for _, member := range n.Children() {
+		var of *shape.Shape
+		var inner []string
+		if f := s.Member(member.Name()); f != nil {
+			if of = f.Shape; absent(of, member) || slices.Contains(nulls, f.Name) {
+				continue
+			}
+			inner, nulls = below(nulls, f.Name)
+		}
+		dst = tidy(append(append(comma(dst), member.RawName()...), ':'), of, member, inner)
+	}
+	return append(appendNulls(dst, nulls), '}')
+}
+
+// below parts paths into those inside name, made relative to it, and the others.
+func below(paths []string, name string) (inner, others []string) {
+	for _, path := range paths {
+		if rest, ok := strings.CutPrefix(path, name+"."); ok {
+			inner = append(inner, rest)
+		} else {
+			others = append(others, path)
+		}
+	}
+	return inner, others
+}
+
+// appendNulls appends the members that set each path to null.
+func appendNulls(dst []byte, paths []string) []byte {
+	for len(paths) > 0 {
+		name, _, _ := strings.Cut(paths[0], ".")
+		dst, paths = appendCleared(dst, name, name, paths)
+	}
+	return dst
+}
+
+// appendCleared appends the member wire, as the paths at or inside name ask, and returns
+// the other paths.
+func appendCleared(dst []byte, name, wire string, paths []string) ([]byte, []string) {
+	inner, others := below(paths, name)
+	switch at := slices.Index(others, name); {
+	case at >= 0:
+		return append(member(dst, wire), "null"...), slices.Delete(others, at, at+1)
+	case len(inner) > 0:
+		return append(appendNulls(append(member(dst, wire), '{'), inner), '}'), others
+	}
+	return dst, others
+}
+
+// member begins the next member of the object that dst is writing.
+func member(dst []byte, name string) []byte { return append(jsonx.AppendQuote(comma(dst), name), ':') }
+
+// comma parts the next item from the last, if there is one.
+func comma(dst []byte) []byte {
+	if last := dst[len(dst)-1]; last == '{' || last == '[' {
+		return dst
+	}
+	return append(dst, ',')
+}

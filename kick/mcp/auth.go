@@ -1,0 +1,177 @@
+package mcp
+
+import (
+	"context"
+	"errors"
+	"net/url"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/kickgo/kickgo/internal/bearer"
+	"github.com/kickgo/kickgo/internal/boot"
+	"github.com/kickgo/kickgo/internal/inject"
+	"github.com/kickgo/kickgo/kick"
+	"github.com/kickgo/kickgo/kick/auth"
+	"github.com/kickgo/kickgo/kick/mcp/internal/gate"
+)
+
+type (
+	// Principal is a verified caller.
+	Principal = auth.Principal
+	// RequestInfo is the MCP request that a credential came with.
+	RequestInfo = auth.RequestInfo
+)
+
+// Auth guards the endpoint. Set at most one of Verifier, Authenticate and Validate. With none
+// it uses the auth.Verifier in the container, as the routes' guard does, and a tool call
+// then verifies its credential once.
+type Auth struct {
+	// Type says what the credential is. Default: [Bearer].
+	Type AuthType
+	// Verifier checks the credential.
+	Verifier auth.Verifier
+	// Authenticate is a verifier as a function: it returns nil to refuse with 401, and an
+	// error, which gives 503, only if it cannot tell.
+	Authenticate func(ctx context.Context, credential string, req RequestInfo) (*Principal, error)
+	// Validate only says yes or no, so its callers have no subject and no scopes.
+	Validate func(credential string) bool
+
+	// Scopes are those that a 401 tells the client to ask for.
+	Scopes []string
+	// ResourceMetadataURL is where a challenge sends the client. Default: the metadata that
+	// ProtectedResource serves, if any.
+	ResourceMetadataURL string
+	// ResourceMetadataURLFunc gives that URL for each request instead.
+	ResourceMetadataURLFunc func(RequestInfo) string
+}
+
+// AuthType says which part of the Authorization header is the credential.
+type AuthType string
+
+// The types.
+const (
+	// Bearer takes the token that follows the word Bearer.
+	Bearer AuthType = "bearer"
+	// Custom takes the header's whole value.
+	Custom AuthType = "custom"
+)
+
+// ProtectedResource is the endpoint's RFC 9728 metadata. With it, a principal must have this
+// endpoint in its audience.
+type ProtectedResource struct {
+	// AuthorizationServers are the issuers of tokens. Default: the verifier's, if it names one.
+	AuthorizationServers []string
+	// AuthorizationServersFunc gives them for each request instead, as for tenants.
+	AuthorizationServersFunc func(RequestInfo) []string
+	// ScopesSupported lists the scopes that clients may ask for.
+	ScopesSupported []string
+	// Resource is the endpoint's public URL, and so the audience of its tokens. Default: from
+	// each request's host, which must then be a loopback name or among AllowedHosts.
+	Resource string
+	// AllowNoAudience accepts principals that have no audience at all.
+	AllowNoAudience bool
+}
+
+// newGate turns the options that guard the endpoint into a gate.
+func (s *Server) newGate(h *kick.Host) (*gate.Gate, error) {
+	o := &s.options
+	g := gate.Gate{
+		Logger: h.Logger(), Path: o.Path, TrustProxy: o.TrustProxy, AllowsHost: o.AllowedHostsFunc,
+		Hosts:   normalized(o.AllowedHosts, strings.ToLower),
+		Origins: normalized(o.AllowedOrigins, func(origin string) string { return strings.ToLower(strings.TrimSuffix(origin, "/")) }),
+	}
+	var faults []error
+	for _, host := range g.Hosts {
+		if host == "" || strings.ContainsAny(host, "/* ") {
+			faults = append(faults, boot.Faultf("AllowedHosts has %q, which is not a host such as api.example.com", host).Fixf("for a pattern, use AllowedHostsFunc"))
+		}
+	}
+	for _, origin := range g.Origins {
+		if u, err := url.Parse(origin); origin != "*" && (err != nil || u.Host == "" || u.Scheme+"://"+u.Host != origin || strings.Contains(origin, "*")) {
+			faults = append(faults, boot.Faultf("AllowedOrigins has %q, which is not an origin such as https://app.example.com", origin))
+		}
+	}
+	if a := o.Auth; a != nil {
+		var err error
+		g.Verifier, err = a.verifier(s.site, h)
+		faults = append(faults, err, checkScopes(a.Scopes))
+		g.RawHeader, g.Scopes, g.MetadataURL = a.Type == Custom, a.Scopes, a.ResourceMetadataURLFunc
+		if a.ResourceMetadataURL != "" && g.MetadataURL == nil {
+			g.MetadataURL = func(RequestInfo) string { return a.ResourceMetadataURL }
+		}
+	}
+	var err error
+	if g.Metadata, err = o.metadata(g.Verifier); g.Metadata != nil && g.MetadataURL == nil {
+		g.MetadataURL = gate.MetadataURL(o.Path)
+	}
+	return gate.New(g), errors.Join(append(faults, err)...)
+}
+
+func (a *Auth) verifier(site boot.Site, h *kick.Host) (auth.Verifier, error) {
+	var given []auth.Verifier
+	if a.Verifier != nil {
+		given = append(given, a.Verifier)
+	}
+	if a.Authenticate != nil {
+		given = append(given, auth.NewVerifier(a.Authenticate))
+	}
+	if a.Validate != nil {
+		given = append(given, auth.NewVerifier(func(_ context.Context, credential string, _ RequestInfo) (p *Principal, _ error) {
+			if a.Validate(credential) {
+				p = &Principal{}
+			}
+			return p, nil
+		}))
+	}
+	switch {
+	case a.Type != "" && a.Type != Bearer && a.Type != Custom:
+		return nil, boot.Faultf("Auth.Type is %q, which is not bearer or custom", a.Type)
+	case len(given) > 1:
+		return nil, boot.Faultf("Auth has more than one of Verifier, Authenticate and Validate").Fixf("keep one")
+	case len(given) == 1:
+		return given[0], nil
+	}
+	value, err := (*inject.Container)(h.Container()).Fill(site, "an Auth with no Verifier, Authenticate or Validate", reflect.TypeFor[auth.Verifier]())
+	verifier, _ := reflect.TypeAssert[auth.Verifier](value)
+	if err == nil && verifier == nil {
+		err = boot.Faultf("the auth.Verifier in the container is nil")
+	}
+	return verifier, err
+}
+
+func (o *Options) metadata(verifier auth.Verifier) (*gate.Metadata, error) {
+	p, issuer := o.ProtectedResource, auth.IssuerOf(verifier)
+	switch {
+	case p == nil && issuer == "":
+		return nil, nil
+	case p == nil:
+		p = &ProtectedResource{}
+	case o.Auth == nil:
+		return nil, boot.Faultf("ProtectedResource tells clients to bring a token, but nothing checks it").Fixf("set Auth")
+	}
+	m := &gate.Metadata{Name: o.Name, Resource: p.Resource, Scopes: p.ScopesSupported, AllowNoAudience: p.AllowNoAudience, AuthorizationServers: p.AuthorizationServersFunc}
+	if u, err := url.Parse(p.Resource); p.Resource != "" && (err != nil || u.Host == "" || u.Fragment != "") {
+		return nil, boot.Faultf("ProtectedResource.Resource is %q, which is not a URL such as https://api.example.com%s", p.Resource, o.Path)
+	}
+	if m.AuthorizationServers == nil {
+		servers := p.AuthorizationServers
+		if len(servers) == 0 {
+			servers = []string{issuer}
+		}
+		if slices.Contains(servers, "") {
+			return nil, boot.Faultf("ProtectedResource needs AuthorizationServers")
+		}
+		m.AuthorizationServers = func(RequestInfo) []string { return servers }
+	}
+	return m, checkScopes(p.ScopesSupported)
+}
+
+func checkScopes(scopes []string) error {
+	for _, scope := range scopes {
+		if !bearer.IsScope(scope) {
+			return boot.Faultf("%q is not a scope", scope).Fixf("give each scope as an entry of its own, without spaces or quotes")
+		}
+	}
+	return nil
+}

@@ -1,0 +1,123 @@
+// Package ask lets a handler put questions to its caller without keeping anything on the
+// server. The handler stops at a question, and runs again from the top when the answer
+// comes, with all earlier answers brought back in signed state.
+package ask
+
+import (
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"maps"
+	"sync"
+
+	"github.com/kickgo/kickgo/internal/jsonx"
+)
+
+// The methods that a client can be asked to run.
+const (
+	Elicit = "elicitation/create"
+	Sample = "sampling/createMessage"
+	Roots  = "roots/list"
+)
+
+// Abilities say which of those a client has declared.
+type Abilities struct {
+	Elicitation bool
+	Sampling    bool
+	Roots       bool
+}
+
+// Lacks returns the name of the capability that method needs, if the client does not have it.
+func (a Abilities) Lacks(method string) string {
+	switch {
+	case method == Elicit && !a.Elicitation:
+		return "elicitation"
+	case method == Sample && !a.Sampling:
+		return "sampling"
+	case method == Roots && !a.Roots:
+		return "roots"
+	}
+	return ""
+}
+
+// A Request is something to ask of the client.
+type Request struct {
+	Method string          `json:"method"`
+	Params json.RawMessage `json:"params"`
+}
+
+// ErrPending stops a handler whose question has no answer yet.
+var ErrPending = errors.New("a question is waiting for its answer")
+
+// A Round is the questions and answers of one operation, so far.
+type Round struct {
+	mu      sync.Mutex
+	state   state
+	pending map[string]Request
+}
+
+type state struct {
+	Operation string            `json:"o"`
+	Expires   int64             `json:"e"`
+	Entries   map[string]*entry `json:"q"`
+}
+
+// An entry is a question that was shown, and its answer once there is one.
+type entry struct {
+	Digest   []byte          `json:"d"`
+	Response json.RawMessage `json:"r,omitempty"`
+}
+
+// NewRound begins an operation.
+func NewRound() *Round {
+	return &Round{state: state{Operation: rand.Text(), Entries: map[string]*entry{}}}
+}
+
+// Operation returns an id that is the same in every round and replay.
+func (r *Round) Operation() string { return r.state.Operation }
+
+// Answer records the response to a question that is open. Any other is ignored.
+func (r *Round) Answer(key string, response []byte) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if e := r.state.Entries[key]; e != nil && e.Response == nil {
+		e.Response = response
+	}
+	delete(r.pending, key)
+}
+
+// Response returns the answer to exactly this request, or nil. An answer to other words
+// under the same key does not count.
+func (r *Round) Response(key string, request Request) []byte {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if e := r.state.Entries[key]; e != nil && string(e.Digest) == string(digest(request)) {
+		return e.Response
+	}
+	return nil
+}
+
+// Put opens a question. The client sees shown, which may add to request why its last answer
+// was not taken. Stop runs under the round's lock, since a handler may ask from several goroutines.
+func (r *Round) Put(key string, request, shown Request, stop func()) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.pending == nil {
+		r.pending = map[string]Request{}
+	}
+	r.state.Entries[key], r.pending[key] = &entry{Digest: digest(request)}, shown
+	stop()
+}
+
+// Pending returns the open questions.
+func (r *Round) Pending() map[string]Request {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return maps.Clone(r.pending)
+}
+
+func digest(request Request) []byte {
+	sum := sha256.Sum256(append([]byte(request.Method+" "), jsonx.Canonical(request.Params)...))
+	return sum[:]
+}

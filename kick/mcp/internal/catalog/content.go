@@ -1,0 +1,107 @@
+package catalog
+
+import (
+	"encoding/base64"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/kickgo/kickgo/internal/input"
+	"github.com/kickgo/kickgo/internal/jsonx"
+	"github.com/kickgo/kickgo/internal/toolmap"
+)
+
+func appendError(dst, text []byte) []byte { return append(appendText(dst, text), `,"isError":true`...) }
+
+// appendText begins a result whose content is one text.
+func appendText[Text ~string | ~[]byte](dst []byte, text Text) []byte {
+	return append(jsonx.AppendQuote(append(dst, `{"content":[{"type":"text","text":`...), text), "}]"...)
+}
+
+func appendSuccess(dst []byte, r *Request, res *toolmap.Response) []byte {
+	body := res.Body()
+	if len(body) == 0 && (res.Status == http.StatusNoContent || !strings.HasPrefix(input.ContentType(res.Header()), "text/plain")) {
+		dst = appendText(dst, fmt.Sprintf("Done (%d %s).", res.Status, http.StatusText(res.Status)))
+		if r.item.Structure == AsObject {
+			dst = append(dst, `,"structuredContent":{}`...)
+		}
+		return dst
+	}
+	if compact, ok := jsonBody(res); ok {
+		if r.item.Blocks && compact[0] == '[' {
+			return append(append(dst, `{"content":`...), compact...)
+		}
+		return appendStructured(appendText(dst, compact), r.item.Structure, compact)
+	}
+	media := res.MediaType()
+	switch sort, _, _ := strings.Cut(media, "/"); {
+	case sort == "image" || sort == "audio":
+		return append(AppendMedia(append(dst, `{"content":[`...), sort, media, body), ']')
+	case isText(media, body):
+		return appendText(dst, body)
+	}
+	dst = append(dst, `{"content":[{"type":"resource","resource":`...)
+	return append(appendContents(dst, "tool://result/"+url.PathEscape(r.Name), "", res), "}]"...)
+}
+
+func appendStructured(dst []byte, structure Structure, value []byte) []byte {
+	if structure == Unstructured {
+		return dst
+	}
+	switch dst = append(dst, `,"structuredContent":`...); {
+	case structure != Wrapped && value[0] == '{':
+		return append(dst, value...)
+	case structure == AsObject && value[0] == 'n':
+		return append(dst, "{}"...)
+	}
+	return append(append(append(dst, `{"`+toolmap.WrapName+`":`...), value...), '}')
+}
+
+// jsonBody returns the body on one line if it is JSON, and so safe to set into a message.
+func jsonBody(res *toolmap.Response) ([]byte, bool) {
+	if res.Encoded {
+		return res.Body(), true
+	}
+	if !input.IsJSON(res.MediaType()) || !utf8.Valid(res.Body()) {
+		return nil, false
+	}
+	compact, err := jsonx.Compact(res.Body())
+	return compact, err == nil
+}
+
+// appendContents appends a response as the contents of a resource.
+func appendContents(dst []byte, uri, media string, res *toolmap.Response) []byte {
+	sent := res.MediaType()
+	if media == "" {
+		media = sent
+	}
+	return AppendContents(dst, uri, media, res.Body(), isText(sent, res.Body()))
+}
+
+// AppendMedia appends a block of the sort image or audio.
+func AppendMedia(dst []byte, sort, media string, data []byte) []byte {
+	dst = base64.StdEncoding.AppendEncode(append(dst, `{"type":"`+sort+`","data":"`...), data)
+	return append(jsonx.AppendQuote(append(dst, `","mimeType":`...), media), '}')
+}
+
+// AppendContents appends the contents of a resource.
+func AppendContents(dst []byte, uri, media string, data []byte, asText bool) []byte {
+	dst = jsonx.AppendQuote(append(dst, `{"uri":`...), uri)
+	if media != "" {
+		dst = jsonx.AppendQuote(append(dst, `,"mimeType":`...), media)
+	}
+	if asText {
+		return append(jsonx.AppendQuote(append(dst, `,"text":`...), data), '}')
+	}
+	return append(base64.StdEncoding.AppendEncode(append(dst, `,"blob":"`...), data), `"}`...)
+}
+
+func isText(media string, body []byte) bool {
+	textual := strings.HasPrefix(media, "text/") || media == input.FormType
+	for _, suffix := range []string{"json", "xml", "yaml", "toml", "javascript"} {
+		textual = textual || strings.HasSuffix(media, suffix)
+	}
+	return textual && utf8.Valid(body)
+}

@@ -1,0 +1,118 @@
+package catalog
+
+import (
+	"fmt"
+	"net/http"
+	"unicode/utf8"
+
+	"github.com/kickgo/kickgo/internal/jsonx"
+	"github.com/kickgo/kickgo/internal/toolmap"
+	"github.com/kickgo/kickgo/kick/problem"
+)
+
+// Structure is how a tool's JSON becomes its structured content.
+type Structure int
+
+// The structures.
+const (
+	Unstructured Structure = iota // it has no output schema
+	AsObject                      // its type is an object, or a nil pointer to one
+	Wrapped                       // its type is something else
+	ByKind                        // the user gave the schema, so only the value can tell
+)
+
+// result appends what a response means to the client.
+func (c *Catalog) result(dst []byte, r *Request, res *toolmap.Response) ([]byte, error) {
+	if code, message := c.incomplete(r, res); code != "" {
+		return c.failure(dst, r, code, message)
+	}
+	switch {
+	case r.Kind != Tool && res.Status >= http.StatusMultipleChoices:
+		return dst, errorOf(r, res)
+	case r.Kind == Resource:
+		return c.finish(append(appendContents(append(dst, `{"contents":[`...), r.Name, r.item.MIMEType, res), ']'), r, complete, &r.item.Cache), nil
+	case r.Kind == Prompt:
+		return c.prompt(dst, r, res)
+	case res.Status >= http.StatusMultipleChoices:
+		return c.finish(appendError(dst, c.errorText(res)), r, complete, nil), nil
+	}
+	return c.finish(appendSuccess(dst, r, res), r, complete, nil), nil
+}
+
+// incomplete explains a response that did not arrive whole.
+func (c *Catalog) incomplete(r *Request, res *toolmap.Response) (code, message string) {
+	writes := r.Kind == Tool && !r.item.ReadOnly
+	switch {
+	case res.TimedOut:
+		message = fmt.Sprintf("the call took longer than %s", c.Limits.Timeout)
+		if writes {
+			message += "; it may have completed, so check before you repeat it"
+		}
+		return "timeout", message
+	case res.Status >= http.StatusMultipleChoices:
+		return "", ""
+	case res.TooLarge && writes:
+		return "result_too_large", fmt.Sprintf("the call succeeded and must not be repeated, but its result is over the limit of %d bytes and cannot be shown", c.Limits.Result)
+	case res.TooLarge:
+		return "result_too_large", fmt.Sprintf("the result is over the limit of %d bytes; narrow the call with a filter or a smaller page", c.Limits.Result)
+	case res.Broken && writes:
+		return "incomplete", "the call may have completed, so check before you repeat it; its result broke off part way"
+	case res.Broken:
+		return "incomplete", "the result broke off part way"
+	}
+	return "", ""
+}
+
+// failure is a tool's error result, or for any other item a protocol error.
+func (c *Catalog) failure(dst []byte, r *Request, code, message string) ([]byte, error) {
+	if r.Kind != Tool {
+		return dst, &Error{Code: CodeInternal, Message: message}
+	}
+	return c.finish(appendError(dst, ErrorText(code, message, nil)), r, complete, nil), nil
+}
+
+// ErrorText is the text of a typed tool error. Data is JSON, or nil.
+func ErrorText(code, message string, data []byte) []byte {
+	text := jsonx.AppendQuote(append(jsonx.AppendQuote([]byte(`{"error":{"code":`), code), `,"message":`...), message)
+	if data != nil {
+		text = append(append(text, `,"data":`...), data...)
+	}
+	return append(text, "}}"...)
+}
+
+func (c *Catalog) errorText(res *toolmap.Response) []byte {
+	if text, ok := c.ToolError(res.Failure); ok && res.Status < http.StatusInternalServerError {
+		return text
+	}
+	status, body := fmt.Appendf(nil, "%d %s", res.Status, http.StatusText(res.Status)), res.Body()
+	switch {
+	case res.Status < http.StatusBadRequest:
+		return fmt.Appendf(status, ": not followed; Location: %s", res.Header().Get("Location"))
+	case res.TooLarge || len(body) == 0 || !utf8.Valid(body):
+		return status
+	case res.MediaType() == problem.ContentType:
+		return body
+	}
+	return append(append(status, ": "...), body...)
+}
+
+// errorOf is the protocol error for a resource or a prompt that failed.
+func errorOf(r *Request, res *toolmap.Response) *Error {
+	if r.Method == ReadResource && (res.Status == http.StatusNotFound || res.Status == http.StatusGone) {
+		return notFound(r)
+	}
+	e := &Error{Code: CodeInternal, Message: fmt.Sprintf("%d %s", res.Status, http.StatusText(res.Status))}
+	switch {
+	case res.Status == http.StatusBadRequest || res.Status == http.StatusUnprocessableEntity:
+		e.Code = CodeInvalidParams
+	case res.Status < http.StatusInternalServerError:
+		e.Code = CodeRefused
+	}
+	var p problem.Problem
+	if body, ok := jsonBody(res); ok && res.MediaType() == problem.ContentType && p.UnmarshalJSON(body) == nil {
+		if e.Data = append(e.Data, body...); p.Detail != "" {
+			e.Message += ": " + p.Detail
+		}
+	}
+	return e
+}

@@ -1,0 +1,121 @@
+// Package gate decides who may speak to an MCP endpoint: by host, origin, credential and
+// audience, in that order. It also owns the table of sessions.
+package gate
+
+import (
+	"context"
+	"log/slog"
+	"net"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/kickgo/kickgo/internal/bearer"
+	"github.com/kickgo/kickgo/internal/boot"
+	"github.com/kickgo/kickgo/internal/pipeline"
+	"github.com/kickgo/kickgo/internal/shape"
+	"github.com/kickgo/kickgo/kick/auth"
+	"github.com/kickgo/kickgo/kick/mcp/internal/catalog"
+)
+
+// A Gate holds the settings that guard one endpoint.
+type Gate struct {
+	Logger     *slog.Logger
+	Path       string
+	TrustProxy bool
+	Origins    []string                   // in lower case
+	Hosts      []string                   // likewise
+	AllowsHost func(hostname string) bool // as well as Hosts
+
+	Verifier    auth.Verifier // nil if there is no auth
+	RawHeader   bool          // the credential is the whole Authorization value
+	Scopes      []string      // for the 401
+	MetadataURL func(auth.RequestInfo) string
+	Metadata    *Metadata
+
+	resource func(pipeline.Client) string
+}
+
+// New readies g for use.
+func New(g Gate) *Gate {
+	g.resource = func(c pipeline.Client) string {
+		if g.Metadata != nil && g.Metadata.Resource != "" {
+			return g.Metadata.Resource
+		}
+		return c.Origin() + g.Path
+	}
+	return &g
+}
+
+// Caller returns who sent the request of x, before any check.
+func (g *Gate) Caller(x *pipeline.Exchange) catalog.Caller {
+	r := x.Request
+	caller := catalog.Caller{Header: r.Header, Client: x.Client, RemoteAddr: r.RemoteAddr, RequestID: x.ID(), Resource: g.resource}
+	if g.TrustProxy {
+		caller.Client = x.Route.Engine.Resolve(r, true)
+	}
+	return caller
+}
+
+// Admit runs every check on a caller, and gives them their principal. It answers a CORS
+// preflight itself, and then reports that the request is done.
+func (g *Gate) Admit(w http.ResponseWriter, r *http.Request, caller *catalog.Caller) (done bool, refusal *catalog.Error) {
+	if refusal := g.checkHost(caller); refusal != nil {
+		return true, refusal
+	}
+	if done, refusal := g.checkOrigin(w, r); done {
+		return true, refusal
+	}
+	refusal = g.authenticate(r.Context(), caller, func() bool { return g.vouchesFor(caller.Client, r) })
+	return refusal != nil, refusal
+}
+
+// Local returns the caller of a message over stdio, where the operator gives host and token.
+func (g *Gate) Local(ctx context.Context, host, token string) (catalog.Caller, *catalog.Error) {
+	caller := catalog.Caller{Header: http.Header{}, Client: pipeline.Client{Scheme: "https", Host: strings.ToLower(host)}, Resource: g.resource}
+	if isLoopback(caller.Client) {
+		caller.Client.Scheme = "http"
+	}
+	if token != "" && !g.RawHeader && bearer.Token(http.Header{"Authorization": {token}}) == "" {
+		token = "Bearer " + token
+	}
+	if token != "" {
+		caller.Header.Set("Authorization", token)
+	}
+	if refusal := g.checkHost(&caller); refusal != nil {
+		return caller, refusal
+	}
+	refusal := g.authenticate(ctx, &caller, func() bool { return true })
+	return caller, refusal
+}
+
+func (g *Gate) limitsHosts() bool { return len(g.Hosts) > 0 || g.AllowsHost != nil }
+
+func (g *Gate) checkHost(caller *catalog.Caller) *catalog.Error {
+	if !g.limitsHosts() {
+		return nil
+	}
+	client := caller.Client
+	allowed := slices.Contains(g.Hosts, client.Host) || slices.Contains(g.Hosts, client.Hostname())
+	if !allowed && g.AllowsHost != nil {
+		g.try(caller, "AllowedHostsFunc", func() error { allowed = g.AllowsHost(client.Hostname()); return nil })
+	}
+	if allowed {
+		return nil
+	}
+	return catalog.Refusal(http.StatusForbidden, catalog.CodeRefused, "the host %q is not served here", shape.Clip(client.Host))
+}
+
+// try runs a user's function, logs its failure, and reports whether it went well.
+func (g *Gate) try(caller *catalog.Caller, what string, run func() error) bool {
+	err := boot.Try(run)
+	if err != nil {
+		g.Logger.Error("the MCP endpoint's "+what+" failed", "request_id", caller.RequestID, "error", err.Error())
+	}
+	return err == nil
+}
+
+func isLoopback(c pipeline.Client) bool {
+	name := c.Hostname()
+	return name == "localhost" || strings.HasSuffix(name, ".localhost") || net.ParseIP(name).IsLoopback()
+}

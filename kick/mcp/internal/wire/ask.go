@@ -1,0 +1,60 @@
+package wire
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"math"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/kickgo/kickgo/kick/mcp/internal/ask"
+)
+
+// asker returns the function that puts a question to the client of a 2025 session.
+//
+//nolint:staticcheck // sampling and roots are deprecated, and still in use
+func asker(t *ticket, session *sdk.ServerSession) func(context.Context, ask.Request) ([]byte, error) {
+	return func(ctx context.Context, request ask.Request) ([]byte, error) {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		defer context.AfterFunc(t.asking, cancel)()
+		switch request.Method {
+		case ask.Elicit:
+			return send(ctx, request.Params, session.Elicit)
+		case ask.Sample:
+			return send(ctx, request.Params, session.CreateMessageWithTools)
+		default:
+			return send(ctx, request.Params, session.ListRoots)
+		}
+	}
+}
+
+func send[P, R any](ctx context.Context, raw []byte, call func(context.Context, *P) (R, error)) ([]byte, error) {
+	var params P
+	if err := json.Unmarshal(raw, &params); err != nil {
+		return nil, err
+	}
+	result, err := call(ctx, &params)
+	if err != nil {
+		return nil, err
+	}
+	response, err := json.Marshal(result)
+	if err != nil {
+		return nil, err
+	}
+	return response, checkDigits(response)
+}
+
+// checkDigits refuses an answer with a number that go-sdk, which reads each as a float64,
+// may have rounded.
+func checkDigits(response []byte) error {
+	var answer struct{ Content map[string]any }
+	_ = json.Unmarshal(response, &answer) // other responses have no such content
+	for _, value := range answer.Content {
+		if n, ok := value.(float64); ok && math.Abs(n) >= 1<<53 {
+			return errors.New("the answer has a number too large to be carried exactly; such a field must be a string")
+		}
+	}
+	return nil
+}

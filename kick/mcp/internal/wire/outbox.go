@@ -1,0 +1,111 @@
+package wire
+
+import (
+	"bytes"
+	"io"
+	"slices"
+	"sync"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+)
+
+// An outbox writes lines to a stdio client, and knows which requests still await an answer.
+type outbox struct {
+	mu      sync.Mutex
+	w       io.Writer
+	owed    map[jsonrpc.ID]*reply
+	waiting int           // replies that have not been sent
+	idle    chan struct{} // closed when there are none
+}
+
+// A reply gathers the responses to one line.
+type reply struct {
+	batch   bool
+	missing int
+	parts   [][]byte
+}
+
+// Notify sends a line at once.
+func (o *outbox) Notify(message []byte) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.write(message)
+}
+
+func (o *outbox) write(message []byte) {
+	_, _ = o.w.Write(append(message, '\n')) // a client that has gone also closes the input
+}
+
+// hold keeps a reply back until release is called.
+func (o *outbox) hold(r *reply) (release func()) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	r.missing++
+	o.waiting++
+	return func() {
+		o.mu.Lock()
+		defer o.mu.Unlock()
+		o.settle(r)
+	}
+}
+
+// add puts a response that is ready into a reply that is held.
+func (o *outbox) add(r *reply, response []byte) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	r.parts = append(r.parts, response)
+}
+
+// owe has a reply wait for the response to id. It reports false if one already does.
+func (o *outbox) owe(id jsonrpc.ID, r *reply) bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.owed[id] != nil {
+		return false
+	}
+	o.owed[id] = r
+	r.missing++
+	return true
+}
+
+// pay delivers the response to id.
+func (o *outbox) pay(id jsonrpc.ID, response []byte) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	r := o.owed[id]
+	if r == nil {
+		o.write(response)
+		return
+	}
+	delete(o.owed, id)
+	r.parts = append(r.parts, response)
+	o.settle(r)
+}
+
+func (o *outbox) settle(r *reply) {
+	if r.missing--; r.missing > 0 {
+		return
+	}
+	if len(r.parts) > 0 && r.batch {
+		o.write(slices.Concat([]byte("["), bytes.Join(r.parts, []byte(",")), []byte("]")))
+	} else if len(r.parts) > 0 {
+		o.write(r.parts[0])
+	}
+	if o.waiting--; o.waiting == 0 && o.idle != nil {
+		close(o.idle)
+		o.idle = nil
+	}
+}
+
+// settled returns a channel that is closed once no reply is waiting.
+func (o *outbox) settled() <-chan struct{} {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	idle := make(chan struct{})
+	if o.waiting == 0 {
+		close(idle)
+	} else {
+		o.idle = idle
+	}
+	return idle
+}

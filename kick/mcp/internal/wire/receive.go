@@ -1,0 +1,163 @@
+package wire
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/kickgo/kickgo/internal/boot"
+	"github.com/kickgo/kickgo/kick/mcp/internal/catalog"
+	"github.com/kickgo/kickgo/kick/mcp/internal/gate"
+)
+
+// receive is the middleware by which go-sdk's requests reach the catalog.
+func (s *Server) receive(next sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, req sdk.Request) (result sdk.Result, err error) {
+		defer func() { // go-sdk has no recovery of its own
+			if cause := recover(); cause != nil {
+				s.Catalog.Logger.Error("an MCP request failed", "method", method, "error", boot.Panic(cause).Error())
+				result, err = nil, &jsonrpc.Error{Code: catalog.CodeInternal, Message: "internal error"}
+			}
+		}()
+		if result, err = s.handle(ctx, next, method, req); err == nil {
+			return result, nil
+		}
+		if ours, ok := errors.AsType[*catalog.Error](err); ok {
+			err = &jsonrpc.Error{Code: int64(ours.Code), Message: ours.Message, Data: ours.Data}
+		}
+		return nil, err
+	}
+}
+
+var errGone = &catalog.Error{Code: catalog.CodeRefused, Message: "the request is over"}
+
+func (s *Server) handle(ctx context.Context, next sdk.MethodHandler, method string, req sdk.Request) (sdk.Result, error) {
+	t := ticketOf(req)
+	if t == nil {
+		if strings.HasPrefix(method, "notifications/") { // go-sdk gets to these after their POST has ended
+			return next(ctx, method, req)
+		}
+		return nil, errGone
+	}
+	session := req.GetSession().(*sdk.ServerSession)
+	switch params := req.GetParams().(type) {
+	case *sdk.InitializeParams:
+		result, err := next(ctx, method, req)
+		if err == nil && t.session != nil {
+			err = s.open(t.session, session, params)
+		}
+		return result, err
+	case *sdk.SetLoggingLevelParams: //nolint:staticcheck // deprecated, and still in use
+		if t.session != nil {
+			t.session.SetLogLevel(string(params.Level))
+		}
+	case *sdk.SubscribeParams:
+		if err := s.subscribe(t, session, params.URI); err != nil {
+			return nil, err
+		}
+	case *sdk.UnsubscribeParams:
+		s.updates.remove(session, params.URI)
+	case *sdk.SubscriptionsListenParams:
+		defer s.subscribeAll(t, session, params)()
+	}
+
+	r := t.begun
+	if r == nil {
+		var known bool
+		var err error
+		if r, known, err = translate(t, method, req); err != nil {
+			return nil, err
+		} else if !known {
+			return next(ctx, method, req)
+		}
+	} else if !errors.Is(t.outcome, catalog.ErrNeedsSession) {
+		return nil, t.outcome
+	}
+
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(t.ctx, cancel)()
+	r.Ask = asker(t, session)
+	data, err := s.Catalog.Serve(ctx, r, nil)
+	return &encoded{data: data}, err
+}
+
+// open ties one of go-sdk's sessions to ours, so that the end of either is the end of both.
+func (s *Server) open(ours *gate.Session, theirs *sdk.ServerSession, params *sdk.InitializeParams) error {
+	// Close waits for running handlers, which nobody who closes a session wants to.
+	closeTheirs := func() { s.background.Go(func() { _ = theirs.Close() }) }
+	if !ours.Open(theirs.ID(), abilities(params.Capabilities), closeTheirs) {
+		closeTheirs()
+		return errGone
+	}
+	if ours.Opened() {
+		s.background.Go(func() {
+			_ = theirs.Wait()
+			ours.Close()
+			s.updates.forget(theirs)
+		})
+	}
+	return nil
+}
+
+// translate turns go-sdk's reading of a request into the catalog's, if it is for the catalog.
+func translate(t *ticket, method string, req sdk.Request) (r *catalog.Request, known bool, err error) {
+	// Every method's params are read through one struct, as on the direct path. Only a
+	// tool's arguments must not be: they keep their bytes.
+	var p struct {
+		Name, URI, Cursor, RequestState string
+		Arguments                       json.RawMessage
+		InputResponses                  map[string]json.RawMessage
+		Ref                             *sdk.CompleteReference
+		Argument                        sdk.CompleteParamsArgument
+		Context                         sdk.CompleteContext
+		Meta                            struct {
+			Version       string          `json:"io.modelcontextprotocol/protocolVersion"`
+			Capabilities  *capabilities   `json:"io.modelcontextprotocol/clientCapabilities"`
+			LogLevel      json.RawMessage `json:"io.modelcontextprotocol/logLevel"`
+			ProgressToken json.RawMessage `json:"progressToken"`
+		} `json:"_meta"`
+	}
+	params := req.GetParams()
+	if call, ok := params.(*sdk.CallToolParamsRaw); ok {
+		rest := *call
+		rest.Arguments, p.Arguments, params = nil, call.Arguments, &rest
+	}
+	data, _ := json.Marshal(params) // it was JSON a moment ago
+	_ = json.Unmarshal(data, &p)    // a member of another type than here is one that the method ignores
+
+	r = &catalog.Request{Caller: t.caller, Peer: t.peer, Arguments: p.Arguments, Cursor: p.Cursor, State: p.RequestState, Responses: p.InputResponses}
+	if !subject(r, method, p.Name, p.URI, p.Ref) {
+		return nil, false, nil
+	}
+	if isToken(p.Meta.ProgressToken) {
+		r.ProgressToken = p.Meta.ProgressToken
+	}
+	if r.Modern = p.Meta.Version >= modern; r.Modern {
+		r.Can = p.Meta.Capabilities.abilities()
+		_ = json.Unmarshal(p.Meta.LogLevel, &r.LogLevel) // any other value asks for no messages
+	} else if t.session != nil {
+		t.session.Describe(r)
+	}
+	if method == catalog.Complete {
+		r.Arguments, _ = json.Marshal(map[string]any{"argument": p.Argument.Name, "value": p.Argument.Value, "arguments": p.Context.Arguments})
+	}
+	for _, response := range p.InputResponses {
+		if err := checkDigits(response); err != nil {
+			return nil, true, &catalog.Error{Code: catalog.CodeInvalidParams, Message: err.Error()}
+		}
+	}
+	return r, true, nil
+}
+
+// encoded is a result that the catalog has already written, with all that its era needs.
+type encoded struct {
+	sdk.ResultBase
+	data []byte
+}
+
+func (e *encoded) MarshalJSON() ([]byte, error) { return e.data, nil }

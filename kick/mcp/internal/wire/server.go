@@ -1,0 +1,94 @@
+// Package wire carries MCP messages between clients and the catalog, over HTTP and stdio.
+//
+// go-sdk owns the protocol: handshakes, streams, change notices and protocol errors. But it
+// costs many times what a call does, so a clean call or list goes straight to the catalog,
+// and only what is doubtful goes to go-sdk, with its bytes untouched.
+package wire
+
+import (
+	"context"
+	"net/http"
+	"sync"
+	"sync/atomic"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/kickgo/kickgo/kick/mcp/internal/catalog"
+	"github.com/kickgo/kickgo/kick/mcp/internal/gate"
+)
+
+// Config describes a server.
+type Config struct {
+	Name, Version, Description, Instructions string
+
+	Gate      *gate.Gate
+	Catalog   *catalog.Catalog
+	Sessions  *gate.Sessions
+	Stateless bool
+	// Closing ends when shutdown begins.
+	Closing context.Context
+	// NoDirectPath sends everything through go-sdk, for the test that holds the paths equal.
+	NoDirectPath bool
+}
+
+// A Server is one MCP endpoint.
+type Server struct {
+	Config
+
+	sdk                 *sdk.Server
+	stateful, stateless http.Handler
+	listeners           atomic.Int64
+	updates             updates
+	background          sync.WaitGroup
+}
+
+// New returns a server.
+func New(config Config) *Server {
+	s := &Server{Config: config}
+	s.sdk = sdk.NewServer(&sdk.Implementation{Name: s.Name, Version: s.Version, Description: s.Description}, &sdk.ServerOptions{
+		Instructions: s.Instructions,
+		Capabilities: &sdk.ServerCapabilities{ // all of them, since providers can come later
+			Tools:       &sdk.ToolCapabilities{ListChanged: true},
+			Resources:   &sdk.ResourceCapabilities{ListChanged: true, Subscribe: true},
+			Prompts:     &sdk.PromptCapabilities{ListChanged: true},
+			Completions: &sdk.CompletionCapabilities{},
+			Logging:     &sdk.LoggingCapabilities{}, //nolint:staticcheck // deprecated, and still in use
+		},
+		// The middleware has checked the caller by the time that these run.
+		SubscribeHandler:   func(context.Context, *sdk.SubscribeRequest) error { return nil },
+		UnsubscribeHandler: func(context.Context, *sdk.UnsubscribeRequest) error { return nil },
+		SetCacheable: func(_ context.Context, _ sdk.Request, c *sdk.Cacheable) {
+			c.TTLMs, c.CacheScope = int(s.Catalog.Cache.TTL.Milliseconds()), s.Catalog.Cache.Scope()
+		},
+	})
+	s.sdk.AddReceivingMiddleware(s.receive)
+	s.sdk.AddSendingMiddleware(s.updates.keepToHost)
+	handler := func(stateless bool) http.Handler {
+		return sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return s.sdk }, &sdk.StreamableHTTPOptions{
+			Stateless: stateless, PropagateRequestCancellation: true,
+			DisableLocalhostProtection: true, MaxRequestBodyBytes: -1, // the gate has seen to both
+		})
+	}
+	s.stateful, s.stateless = handler(false), handler(true)
+	return s
+}
+
+// Changed tells connected clients that a list has changed. go-sdk announces only changes to
+// its own lists, which no client ever sees, so it is given something to add to them.
+func (s *Server) Changed(kind catalog.Kind) {
+	switch kind {
+	case catalog.Tool:
+		s.sdk.AddTool(&sdk.Tool{Name: "changed", InputSchema: map[string]string{"type": "object"}}, nil)
+	case catalog.Resource:
+		s.sdk.AddResource(&sdk.Resource{URI: "kick:changed"}, nil)
+	default:
+		s.sdk.AddPrompt(&sdk.Prompt{Name: "changed"}, nil)
+	}
+}
+
+// Close ends the sessions, and waits for what they were running.
+func (s *Server) Close() {
+	s.Sessions.Close()
+	s.updates.close()
+	s.background.Wait()
+}

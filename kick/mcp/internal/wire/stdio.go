@@ -1,0 +1,194 @@
+package wire
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/kickgo/kickgo/internal/jsonx"
+	"github.com/kickgo/kickgo/kick/mcp/internal/catalog"
+	"github.com/kickgo/kickgo/kick/mcp/internal/gate"
+)
+
+// A Stdio serves one client over a pair of streams. It is go-sdk's transport and connection,
+// because go-sdk's own ends the server at a malformed line, and drops replies at EOF.
+type Stdio struct {
+	server      *Server
+	in          io.Reader
+	host, token string
+	out         outbox
+	session     *gate.Session
+	incoming    chan jsonrpc.Message
+	running     context.Context // ends when calls must
+	stop        context.CancelFunc
+}
+
+// Stdio returns the server's transport over in and out, for a caller with the given host and token.
+func (s *Server) Stdio(in io.Reader, out io.Writer, host, token string) *Stdio {
+	t := &Stdio{server: s, in: in, host: host, token: token, session: gate.NewSession(), incoming: make(chan jsonrpc.Message)}
+	t.out.w, t.out.owed = out, map[jsonrpc.ID]*reply{}
+	t.running, t.stop = context.WithCancel(context.Background())
+	return t
+}
+
+// Serve reads messages until the input ends, or ctx does. Calls may still be running then.
+func (t *Stdio) Serve(ctx context.Context) error {
+	if _, refusal := t.server.Gate.Local(ctx, t.host, t.token); refusal != nil {
+		return fmt.Errorf("mcp: stdio takes its credential from KICK_MCP_TOKEN and its host from KICK_MCP_HOST, which were refused: %w", refusal)
+	}
+	session, err := t.server.sdk.Connect(context.Background(), t, nil)
+	if err != nil {
+		return err
+	}
+	t.server.background.Go(func() { _ = session.Wait() })
+	ended := make(chan error, 1)
+	go func() { ended <- t.readLines(ctx) }() // a read of stdin cannot be interrupted, so this may outlive ctx
+	select {
+	case err := <-ended:
+		return err
+	case <-ctx.Done():
+		return nil
+	}
+}
+
+// Drain waits until every request has been answered, or ctx ends. Then it ends the connection.
+func (t *Stdio) Drain(ctx context.Context) error {
+	defer t.stop()
+	select {
+	case <-t.out.settled():
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (t *Stdio) readLines(ctx context.Context) error {
+	reader := bufio.NewReaderSize(t.in, 64<<10)
+	for {
+		limit := t.server.Catalog.MessageLimit()
+		line, tooLong, err := readLine(reader, limit)
+		switch line = bytes.TrimSpace(jsonx.TrimBOM(line)); {
+		case ctx.Err() != nil:
+			return nil //nolint:nilerr // shutting down is no failure
+		case tooLong:
+			t.out.Notify(catalog.Refusal(0, catalog.CodeInvalidRequest, "the message is larger than the limit of %d bytes", limit).Append(nil, nil))
+		case len(line) > 0:
+			t.accept(ctx, line)
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return fmt.Errorf("mcp: reading stdin: %w", err)
+		}
+	}
+}
+
+// readLine reads to the end of a line, and keeps none of it once it is over limit.
+func readLine(reader *bufio.Reader, limit int64) (line []byte, tooLong bool, err error) {
+	for {
+		part, err := reader.ReadSlice('\n')
+		if tooLong = tooLong || int64(len(line)+len(part)) > limit; !tooLong {
+			line = append(line, part...)
+		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return line, tooLong, err
+		}
+	}
+}
+
+// accept passes the message or the batch on a line to go-sdk.
+func (t *Stdio) accept(ctx context.Context, line []byte) {
+	parts, answer := []json.RawMessage{line}, &reply{batch: line[0] == '['}
+	if answer.batch {
+		var refusal *catalog.Error
+		if parts, refusal = splitBatch(line); refusal != nil {
+			t.out.Notify(refusal.Append(nil, nil))
+			return
+		}
+	}
+	defer t.out.hold(answer)()
+	for _, part := range parts {
+		var outline message
+		msg, refusal := t.decode(ctx, part, &outline, answer)
+		if refusal != nil {
+			if outline.ID != nil || outline.Method == "" {
+				t.out.add(answer, refusal.Append(nil, outline.id()))
+			}
+			continue
+		}
+		select {
+		case t.incoming <- msg:
+		case <-t.running.Done():
+		}
+	}
+}
+
+func (t *Stdio) decode(ctx context.Context, data []byte, outline *message, answer *reply) (jsonrpc.Message, *catalog.Error) {
+	if refusal := outline.parse(data); refusal != nil {
+		return nil, refusal
+	}
+	if !outline.exact && !json.Valid(data) {
+		return nil, &catalog.Error{Code: catalog.CodeParse, Message: "the line is not valid JSON"}
+	}
+	msg, err := jsonrpc.DecodeMessage(data)
+	if err != nil {
+		return nil, catalog.Refusal(0, catalog.CodeInvalidRequest, "the line is not a JSON-RPC message: %.200s", err)
+	}
+	request, ok := msg.(*jsonrpc.Request)
+	if !ok || !request.IsCall() {
+		return msg, nil
+	}
+	caller, refusal := t.server.Gate.Local(ctx, t.host, t.token) // a token can expire while the process lives
+	if refusal != nil {
+		return nil, refusal
+	}
+	if request.Method != methodListen && !t.out.owe(request.ID, answer) {
+		return nil, &catalog.Error{Code: catalog.CodeInvalidRequest, Message: "a request with this id is still running"}
+	}
+	info, _ := carry(&ticket{ctx: t.running, asking: t.server.Closing, caller: caller, peer: &t.out, session: t.session})
+	request.Extra = &sdk.RequestExtra{TokenInfo: info}
+	return request, nil
+}
+
+// Connect makes t an sdk.Transport.
+func (t *Stdio) Connect(context.Context) (sdk.Connection, error) { return t, nil }
+
+// Read gives go-sdk the next message.
+func (t *Stdio) Read(context.Context) (jsonrpc.Message, error) {
+	select {
+	case msg := <-t.incoming:
+		return msg, nil
+	case <-t.running.Done():
+		return nil, io.EOF
+	}
+}
+
+// Write sends a message of go-sdk's.
+func (t *Stdio) Write(_ context.Context, msg jsonrpc.Message) error {
+	data, err := jsonrpc.EncodeMessage(msg)
+	if err != nil {
+		return err
+	}
+	if response, ok := msg.(*jsonrpc.Response); ok {
+		t.out.pay(response.ID, data)
+	} else {
+		t.out.Notify(data)
+	}
+	return nil
+}
+
+// Close ends the connection.
+func (t *Stdio) Close() error {
+	t.stop()
+	return nil
+}
+
+// SessionID is empty, since stdio has only one session.
+func (t *Stdio) SessionID() string { return "" }

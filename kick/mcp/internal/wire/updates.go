@@ -1,0 +1,162 @@
+package wire
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/kickgo/kickgo/kick/mcp/internal/catalog"
+)
+
+const (
+	methodSubscribe = "resources/subscribe"
+
+	// maxSubscriptions is how many resources one session or stream may watch.
+	maxSubscriptions = 1000
+	// hostKey carries an update's host through go-sdk, whose subscriptions know only URIs.
+	hostKey = "kick/host"
+)
+
+// updates sends notices of changed resources, each only to subscribers on its host.
+type updates struct {
+	mu       sync.Mutex
+	watchers map[*sdk.ServerSession]*watcher
+	queue    map[update]bool
+	sending  bool
+	closed   bool
+}
+
+type watcher struct {
+	host string
+	uris map[string]bool
+}
+
+type update struct{ host, uri string }
+
+// subscribe lets a session watch a resource, if its caller can read it.
+func (s *Server) subscribe(t *ticket, session *sdk.ServerSession, uri string) error {
+	if t.session == nil {
+		return &catalog.Error{Code: catalog.CodeRefused, Message: "without a session, resources can only be watched on protocol " + modern}
+	}
+	return s.watch(t, session, uri)
+}
+
+func (s *Server) watch(t *ticket, session *sdk.ServerSession, uri string) error {
+	read := &catalog.Request{Caller: t.caller, Method: catalog.ReadResource, Kind: catalog.Resource, Name: uri}
+	if _, err := s.Catalog.Serve(t.ctx, read, nil); err != nil {
+		return err
+	}
+	if !s.updates.add(session, t.caller.Client.Hostname(), uri) {
+		return &catalog.Error{Code: catalog.CodeRefused, Message: "too many subscriptions"}
+	}
+	return nil
+}
+
+// subscribeAll cuts the resources of a listen request down to those that its caller can
+// read. The acknowledgement tells the client which those are.
+func (s *Server) subscribeAll(t *ticket, session *sdk.ServerSession, params *sdk.SubscriptionsListenParams) (undo func()) {
+	if params.Notifications == nil {
+		return func() {}
+	}
+	uris := params.Notifications.ResourceSubscriptions
+	uris = slices.DeleteFunc(uris[:min(len(uris), maxSubscriptions)], func(uri string) bool { return s.watch(t, session, uri) != nil })
+	params.Notifications.ResourceSubscriptions = uris
+	return func() { s.updates.remove(session, uris...) }
+}
+
+func (u *updates) add(session *sdk.ServerSession, host, uri string) bool {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	if u.watchers == nil {
+		u.watchers = map[*sdk.ServerSession]*watcher{}
+	}
+	if u.watchers[session] == nil {
+		u.watchers[session] = &watcher{host, map[string]bool{}}
+	}
+	uris := u.watchers[session].uris
+	if len(uris) < maxSubscriptions {
+		uris[uri] = true
+	}
+	return uris[uri]
+}
+
+func (u *updates) remove(session *sdk.ServerSession, uris ...string) {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	if w := u.watchers[session]; w != nil {
+		for _, uri := range uris {
+			delete(w.uris, uri)
+		}
+		if len(w.uris) == 0 {
+			delete(u.watchers, session)
+		}
+	}
+}
+
+func (u *updates) forget(session *sdk.ServerSession) {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	delete(u.watchers, session)
+}
+
+func (u *updates) close() {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	u.closed = true
+}
+
+// Updated tells the subscribers of uri on a host, or on every host if it is "", that it has
+// changed. It does not wait for them: notices queue up, and repeats merge.
+func (s *Server) Updated(host, uri string) {
+	u := &s.updates
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	if u.closed || len(u.watchers) == 0 {
+		return
+	}
+	if u.queue == nil {
+		u.queue = map[update]bool{}
+	}
+	if u.queue[update{host, uri}] = true; u.sending {
+		return
+	}
+	u.sending = true
+	s.background.Go(func() {
+		for batch := u.take(); batch != nil; batch = u.take() {
+			for next := range batch {
+				_ = s.sdk.ResourceUpdated(context.Background(), &sdk.ResourceUpdatedNotificationParams{URI: next.uri, Meta: sdk.Meta{hostKey: next.host}}) // it has no failure to report
+			}
+		}
+	})
+}
+
+func (u *updates) take() (batch map[update]bool) {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	batch, u.queue = u.queue, nil
+	u.sending = batch != nil
+	return batch
+}
+
+// keepToHost is the sending middleware that drops an update for another host's subscriber.
+func (u *updates) keepToHost(next sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, req sdk.Request) (sdk.Result, error) {
+		params, isUpdate := req.GetParams().(*sdk.ResourceUpdatedNotificationParams)
+		if !isUpdate {
+			return next(ctx, method, req)
+		}
+		session, host := req.GetSession().(*sdk.ServerSession), params.Meta[hostKey]
+		u.mu.Lock()
+		w := u.watchers[session]
+		u.mu.Unlock()
+		if w == nil || host != "" && host != w.host {
+			return nil, nil
+		}
+		clean := &sdk.ResourceUpdatedNotificationParams{URI: params.URI, Meta: maps.Clone(params.Meta)}
+		delete(clean.Meta, hostKey)
+		return next(ctx, method, &sdk.ServerRequest[*sdk.ResourceUpdatedNotificationParams]{Session: session, Params: clean})
+	}
+}
