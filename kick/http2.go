@@ -2,6 +2,7 @@ package kick
 
 import (
 	"net/http"
+	"sync/atomic"
 	"time"
 )
 
@@ -22,12 +23,12 @@ func pacingStreams(next http.Handler, timeout time.Duration) http.Handler {
 type pacedStream struct {
 	http.ResponseWriter
 	timeout time.Duration
-	own     bool // the handler has set a deadline, which stands instead
+	own     atomic.Bool // the handler has set a deadline, which stands instead
 }
 
 // pace must be undone after each write, since a stream's deadline also fires while it is idle.
 func (s *pacedStream) pace(deadline time.Time) {
-	if !s.own {
+	if !s.own.Load() {
 		_ = http.NewResponseController(s.ResponseWriter).SetWriteDeadline(deadline) // on a closed stream the write fails too
 	}
 }
@@ -52,7 +53,7 @@ func (s *pacedStream) FlushError() error {
 func (s *pacedStream) Flush() { _ = s.FlushError() }
 
 func (s *pacedStream) SetWriteDeadline(t time.Time) error {
-	s.own = !t.IsZero()
+	s.own.Store(!t.IsZero())
 	return http.NewResponseController(s.ResponseWriter).SetWriteDeadline(t)
 }
 

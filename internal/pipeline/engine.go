@@ -174,6 +174,8 @@ func (r *Route) plan(engine *rules.Engine) error {
 	}
 	if r.Reply == ReplyJSON {
 		r.Output, outFault = shape.Output(r.Out)
+	} else if r.Event != nil {
+		r.EventData, outFault = shape.Output(r.Event)
 	}
 	status, _ := Last[Status](r)
 	switch r.Status = int(status); {

@@ -20,6 +20,7 @@ type Route struct {
 	Meta    Metadata
 	In, Out reflect.Type // nil for a raw handler
 	Reply   Reply
+	Event   reflect.Type // the data of each event, if Reply is a stream of server-sent events
 	// Handler makes the innermost step for the mounted route. It is nil if the user's was.
 	Handler func(*Route) echo.HandlerFunc
 
@@ -28,6 +29,7 @@ type Route struct {
 	Params     []string
 	Plan       *input.Plan  // nil for a raw handler
 	Output     *shape.Shape // nil unless Reply is JSON
+	EventData  *shape.Shape // of Event; a Go string is sent as text, and all else as JSON
 	Status     int
 	BodyLimit  int64
 	// LimitNow, if set, replaces BodyLimit on a route whose limit changes while the app runs.

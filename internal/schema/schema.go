@@ -30,6 +30,8 @@ type Writer struct {
 	Open bool
 	// Nulls lets input Nullable fields say that they take null.
 	Nulls bool
+	// Binary describes a file as a part of a multipart form, not as base64.
+	Binary bool
 
 	within    []*shape.Shape
 	recursive bool
@@ -61,6 +63,9 @@ func (w *Writer) Field(f *shape.Field) *Schema {
 		of = of.Elem
 	}
 	s := w.Value(of, f.Rules)
+	if f.Files != nil {
+		limitFiles(s, f.Files)
+	}
 	Describe(s, f.RelationMessages()...)
 	if doc := f.Tag.Get("doc"); doc != "" {
 		more := strings.TrimPrefix(s.Description, anyValue)
@@ -144,6 +149,8 @@ func (w *Writer) bare(of *shape.Shape, r *shape.Rules) *Schema {
 		return &Schema{Type: "string"}
 	case shape.Bytes:
 		return &Schema{Type: "string", ContentEncoding: "base64"}
+	case shape.Upload:
+		return w.file()
 	case shape.Time:
 		return &Schema{Type: "string", Format: "date-time"}
 	case shape.Quoted:

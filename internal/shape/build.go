@@ -16,7 +16,9 @@ import (
 // Input describes t as JSON that is read and checked.
 func Input(t reflect.Type, engine *rules.Engine) (*Shape, error) {
 	b := builder{engine: engine, shapes: map[reflect.Type]*Shape{}}
-	return b.done(b.shape(t, t.String()))
+	s := b.shape(t, t.String())
+	b.refuseFiles(s, t.String())
+	return b.done(s)
 }
 
 // Request is like Input, but the fields of t may also come from the path, the query and
@@ -32,6 +34,7 @@ func Request(t reflect.Type, engine *rules.Engine) (*Shape, error) {
 	} else {
 		root.Fields = []*Field{{Name: "body", GoName: "body", Source: Body, Shape: b.shape(t, "body")}}
 		root.Fields[0].Required = root.Fields[0].Shape.Kind != Pointer
+		b.files(root.Fields[0], "body")
 	}
 	return b.done(root)
 }
@@ -89,6 +92,10 @@ func (b *builder) shape(t reflect.Type, field string) *Shape {
 		b.refuseIdleTags(t, field)
 	case Text:
 		b.refuseIdleTags(t, field)
+	case Upload:
+		if !b.input() {
+			b.fault(field, boot.Faultf("holds a routing.Upload, which has no JSON form").Fixf("to send a file, return a routing.File"))
+		}
 	case Any:
 		if t.Kind() != reflect.Interface && !b.marshalsByPointer(t) || b.input() && t.NumMethod() > 0 {
 			b.fault(field, boot.Faultf("holds a %s, which has no JSON form", t).Fixf(`change its type, or leave it out with json:"-"`))
@@ -124,6 +131,8 @@ func (b *builder) kind(t reflect.Type) Kind {
 		return Any
 	case t.Kind() == reflect.Struct && t.NumField() > 0 && t.Field(0).Type == reflect.TypeFor[NullableMark]():
 		return Nullable
+	case t.Kind() == reflect.Struct && t.NumField() > 0 && t.Field(0).Type == reflect.TypeFor[UploadMark]():
+		return Upload
 	case b.input() && pointer.Implements(jsonReader), !b.input() && t.Implements(jsonWriter):
 		return Custom
 	case b.marshalsByPointer(t):

@@ -47,8 +47,9 @@ func (b *builder) constrainAll(s *Shape) {
 	}
 }
 
-// constrain reads the validate, default and example tags of a field of owner.
+// constrain reads the upload, validate, default and example tags of a field of owner.
 func (b *builder) constrain(owner *Shape, f *Field, name string) {
+	b.files(f, name)
 	if tag := f.Tag.Get("validate"); tag != "" {
 		f.Rules = b.rules(tag, f.Shape, name)
 		for i := range f.Rules.Relations {
@@ -67,7 +68,7 @@ func (b *builder) constrain(owner *Shape, f *Field, name string) {
 		}
 		return
 	}
-	f.Required = f.Source == Path || f.Rules != nil && f.Rules.Required
+	f.Required = f.Source == Path || f.Rules != nil && f.Rules.Required || f.Shape.Kind == Upload && !f.optional()
 	if f.Required || f.Shape.Kind == Pointer || f.Shape.Kind == Nullable || f.optional() {
 		return
 	}
@@ -148,6 +149,10 @@ func (b *builder) relate(owner *Shape, f *Field, r *rules.Relation, name string)
 func (b *builder) literal(f *Field, key, name string) ([]byte, reflect.Value) {
 	text, ok := f.Tag.Lookup(key)
 	if !ok {
+		return nil, reflect.Value{}
+	}
+	if f.Shape.hasFile() {
+		b.fault(name, boot.Faultf("is a file, which cannot have the %s tag", key))
 		return nil, reflect.Value{}
 	}
 	var d Decoder

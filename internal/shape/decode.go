@@ -117,7 +117,7 @@ func (d *Decoder) value(s *Shape, r *Rules, v reflect.Value, n jsonx.Node) bool 
 		}
 	case s.Kind == Quoted && kind == jsonx.String:
 		d.document(s.Elem, nil, v, n.Text())
-	case kind == jsonx.String && s.MayBeString(),
+	case kind == jsonx.String && s.MayBeString() && s.Kind != Upload,
 		kind == jsonx.Number && s.numeric(),
 		(kind == jsonx.True || kind == jsonx.False) && s.Kind == Bool:
 		scalar(d, s, v, n.Text())

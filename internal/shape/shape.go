@@ -28,6 +28,7 @@ const (
 	Text     // a type with its own text form
 	Custom   // a type with its own JSON form
 	Quoted   // Elem, inside a string: the ",string" option
+	Upload   // a file of a form
 	Pointer  // Elem; null is absent
 	Nullable // Elem, or null as a value of its own
 	List
@@ -82,6 +83,8 @@ type Field struct {
 	Rules    *Rules // nil if it has none
 	Default  []byte // as JSON
 	Example  []byte // as JSON
+	// Files is set on a form field that takes one file or several.
+	Files *FileLimits
 
 	label     string // Go names from the outermost struct, for boot errors
 	index     []int
@@ -137,7 +140,7 @@ func (s *Shape) MemberNames() []string {
 // MayBeString reports whether a JSON string can be a value of s.
 func (s *Shape) MayBeString() bool {
 	switch s = s.Value(); s.Kind {
-	case Any, String, Bytes, Time, Text, Quoted:
+	case Any, String, Bytes, Time, Text, Quoted, Upload:
 		return true
 	case Custom:
 		return s.Wire == 0 || s.Wire == jsonx.String

@@ -57,6 +57,8 @@ func sender[Out any]() (pipeline.Reply, func(*echo.Response, *pipeline.Exchange,
 		return pipeline.ReplyBytes, sendOwn[Out]
 	case Stream, *Stream:
 		return pipeline.ReplyStream, sendOwn[Out]
+	case eventStream:
+		return pipeline.ReplyStream, sendEvents[Out]
 	case Redirect, *Redirect:
 		return pipeline.ReplyRedirect, sendOwn[Out]
 	}

@@ -73,7 +73,7 @@ func Handle(method, path string, handler echo.HandlerFunc, opts ...Option) Route
 func typed[In, Out any](site boot.Site, method, path string, handler func(context.Context, In) (Out, error), opts []Option) Route {
 	r := declare(site, method, path, opts)
 	reply, send := sender[Out]()
-	r.In, r.Out, r.Reply = reflect.TypeFor[In](), reflect.TypeFor[Out](), reply
+	r.In, r.Out, r.Reply, r.Event = reflect.TypeFor[In](), reflect.TypeFor[Out](), reply, eventType[Out]()
 	if handler != nil {
 		r.Func, r.Handler = boot.FuncOf(handler), pipeline.Typed(handler, send)
 	}
