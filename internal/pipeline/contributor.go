@@ -84,6 +84,7 @@ func (e *Engine) contributions(r *Route) (early []contribution, err error) {
 	}
 	for _, c := range chosen {
 		place(c, nil)
+		r.Keys = append(r.Keys, c.Key)
 	}
 	for _, need := range All[Need](r) {
 		if find(chosen, need.Value.Key) == nil {

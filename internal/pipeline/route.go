@@ -35,6 +35,7 @@ type Route struct {
 	// LimitNow, if set, replaces BodyLimit on a route whose limit changes while the app runs.
 	LimitNow func() int64
 	Faulty   bool
+	Keys     []*Key // those that it has a contributor for
 
 	routed  bool // has a place in the router
 	chain   echo.HandlerFunc

@@ -12,6 +12,9 @@ const recursiveNodes = 1000
 
 func (w *Writer) container(of *shape.Shape, r *shape.Rules) *Schema {
 	repeats := of.Type.Name() != "" && slices.Contains(w.within, of)
+	if w.Refer != nil && (repeats || of.Kind == shape.Struct && of.Type.Name() != "") {
+		return w.Refer(of)
+	}
 	w.recursive = w.recursive || repeats
 	if repeats || w.recursive && w.nodes > recursiveNodes && len(w.within) > 1 {
 		s := &Schema{Type: "object"}
@@ -23,6 +26,13 @@ func (w *Writer) container(of *shape.Shape, r *shape.Rules) *Schema {
 		}
 		return s
 	}
+	return w.contents(of, r)
+}
+
+// Define returns the schema of a shape that was given to Refer.
+func (w *Writer) Define(of *shape.Shape) *Schema { return w.contents(of, nil) }
+
+func (w *Writer) contents(of *shape.Shape, r *shape.Rules) *Schema {
 	w.within = append(w.within, of)
 	defer func() { w.within = w.within[:len(w.within)-1] }()
 

@@ -30,6 +30,11 @@ type Writer struct {
 	Open bool
 	// Nulls lets input Nullable fields say that they take null.
 	Nulls bool
+	// Samples lets output fields show their example tags, as input fields always do.
+	Samples bool
+	// Refer, if set, returns a new schema with a $ref, to stand for a named struct or for a
+	// list or map that holds itself. [Writer.Define] writes what it refers to.
+	Refer func(*shape.Shape) *Schema
 	// Binary describes a file as a part of a multipart form, not as base64.
 	Binary bool
 
@@ -78,6 +83,8 @@ func (w *Writer) Field(f *shape.Field) *Schema {
 	}
 	if f.Example != nil {
 		s.Examples = []any{json.RawMessage(f.Example)}
+	} else if text, ok := f.Tag.Lookup("example"); ok && w.Samples {
+		s.Examples = []any{json.RawMessage(f.Shape.Literal(text))}
 	}
 	return s
 }
@@ -110,7 +117,7 @@ func orNull(s *Schema) *Schema {
 	switch {
 	case s.Enum != nil && s.Type != "":
 		s.Enum = append(slices.Clip(s.Enum), nil)
-	case s.Const != nil || s.Enum != nil || s.OneOf != nil || s.AnyOf != nil || s.AllOf != nil || s.Types != nil:
+	case s.Ref != "" || s.Const != nil || s.Enum != nil || s.OneOf != nil || s.AnyOf != nil || s.AllOf != nil || s.Types != nil:
 		return &Schema{AnyOf: []*Schema{s, {Type: "null"}}}
 	}
 	if s.Type != "" {

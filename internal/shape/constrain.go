@@ -156,7 +156,7 @@ func (b *builder) literal(f *Field, key, name string) ([]byte, reflect.Value) {
 		return nil, reflect.Value{}
 	}
 	var d Decoder
-	data, value := f.Shape.literal(text), reflect.New(f.Shape.Type).Elem()
+	data, value := f.Shape.Literal(text), reflect.New(f.Shape.Type).Elem()
 	if d.document(f.Shape, f.Rules, value, data) {
 		d.check(f.Shape, f.Rules, value)
 	}
@@ -168,8 +168,8 @@ func (b *builder) literal(f *Field, key, name string) ([]byte, reflect.Value) {
 	return data, value
 }
 
-// literal turns the text of a tag into JSON. A list can also be written as a,b,c.
-func (s *Shape) literal(text string) []byte {
+// Literal turns the text of a tag into JSON. A list can also be written as a,b,c.
+func (s *Shape) Literal(text string) []byte {
 	s = s.Value()
 	valid := jsonx.Valid([]byte(text))
 	switch d, err := time.ParseDuration(text); {
@@ -178,7 +178,7 @@ func (s *Shape) literal(text string) []byte {
 	case s.Kind == List && (!valid || jsonx.KindOf([]byte(text)) != jsonx.Array):
 		var items []string
 		for item := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' }) {
-			items = append(items, string(s.Elem.literal(strings.TrimSpace(item))))
+			items = append(items, string(s.Elem.Literal(strings.TrimSpace(item))))
 		}
 		return []byte("[" + strings.Join(items, ",") + "]")
 	case valid && (!s.MayBeString() || s.Kind == Any || s.Kind == Custom && s.Wire == 0):

@@ -71,7 +71,7 @@ func (d *Decoder) text(s *Shape, r *Rules, v reflect.Value, text string) bool {
 		return d.document(s, r, v, []byte(text))
 	case Custom:
 		if _, ok := v.Addr().Interface().(encoding.TextUnmarshaler); !ok {
-			return d.document(s, r, v, s.literal(text))
+			return d.document(s, r, v, s.Literal(text))
 		}
 	case Bool:
 		switch strings.ToLower(strings.TrimSpace(text)) {

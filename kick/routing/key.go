@@ -3,6 +3,7 @@ package routing
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/kickgo/kickgo/internal/boot"
 	"github.com/kickgo/kickgo/internal/inject"
@@ -21,6 +22,9 @@ type AnyKey interface{ id() *pipeline.Key }
 func NewKey[T any](name string) Key[T] { return Key[T]{&pipeline.Key{Name: name}} }
 
 func (k Key[T]) id() *pipeline.Key { return k.key }
+
+// On reports whether the mounted route r has a contributor for the key.
+func (k Key[T]) On(r Route) bool { return slices.Contains(r.inner().Keys, k.key) }
 
 // boxed lets a nil interface count as a value.
 type boxed[T any] struct{ value T }
