@@ -1,0 +1,54 @@
+package app_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/kickgo/kickgo/examples/taskapi/internal/tasks"
+	"github.com/kickgo/kickgo/kick/kicktest"
+	"github.com/kickgo/kickgo/kick/mcp"
+)
+
+func TestABulkDeleteNeedsAYes(t *testing.T) {
+	t.Parallel()
+	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
+		ada := start(t)
+		create(ada, fields{"title": "open", "tags": []string{"home"}})
+		create(ada, fields{"title": "home", "tags": []string{"home"}, "done": true})
+		create(ada, fields{"title": "work", "done": true})
+		answering := func(value any, err error) *kicktest.Session {
+			return ada.MCP(era, kicktest.Answering(func(string) (any, error) { return value, err }))
+		}
+		fails(t, answering(fields{"confirm": false}, nil).Call("delete_done_tasks", nil), "declined")
+		fails(t, answering(nil, mcp.ErrDeclined).Call("delete_done_tasks", nil), "declined")
+		fails(t, answering(nil, mcp.ErrCancelled).Call("delete_done_tasks", nil), "cancelled")
+		equal(t, titles(ada, ""), "open home work")
+
+		equal(t, kicktest.Call[tasks.Deleted](answering(fields{"confirm": true}, nil), "delete_done_tasks", fields{"tag": "home"}).IDs, []int64{2})
+		equal(t, titles(ada, ""), "open work")
+	})
+}
+
+func TestAYesDoesNotCoverATaskThatWasNotShown(t *testing.T) {
+	t.Parallel()
+	ada := start(t)
+	for range 25 { // more than the question has titles for
+		create(ada, fields{"title": "old", "done": true})
+	}
+	const path = tasks.Path + "/delete-done"
+	agree := func(asked *kicktest.Response) *kicktest.Response {
+		return ada.WithHeader(mcp.StateHeader, asked.Problem(428).Extensions["state"].(string)).
+			WithHeader(mcp.AnswersHeader, `{"confirm":{"action":"accept","content":{"confirm":true}}}`).Do(http.MethodPost, path, nil)
+	}
+	first := ada.Do(http.MethodPost, path, nil)
+
+	kicktest.Patch[tasks.Task](ada, tasks.Path+"/25", fields{"done": false}) // the count stays the same
+	create(ada, fields{"title": "new", "done": true})
+	second := agree(first)
+	equal(t, strings.Contains(second.Body, "#24, #26"), true)
+	equal(t, kicktest.Get[tasks.Page](ada, tasks.Path).Meta.Total, 26)
+
+	equal(t, agree(second).Status, http.StatusOK)
+	equal(t, titles(ada, ""), "old")
+}

@@ -1,0 +1,70 @@
+package app_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/kickgo/kickgo/examples/taskapi/internal/tasks"
+	"github.com/kickgo/kickgo/kick/kicktest"
+)
+
+func TestATaskIsCreatedReadChangedAndDeleted(t *testing.T) {
+	t.Parallel()
+	ada := start(t)
+	body := func(method, path string, sent any) string { return strings.TrimSpace(ada.Do(method, path, sent).Body) }
+	equal(t, body(http.MethodGet, tasks.Path, nil), `{"data":[],"meta":{"page":1,"limit":20,"total":0,"has_next":false}}`)
+
+	created := ada.Do(http.MethodPost, tasks.Path, `{"title":"Tea"}`)
+	equal(t, created.Status, http.StatusCreated)
+	equal(t, strings.TrimSpace(created.Body), `{"id":1,"title":"Tea","priority":3,"tags":[],"due":null,"done":false}`)
+	path := created.Header.Get("Location")
+
+	for _, step := range []struct{ patch, want string }{
+		{`{"priority":0,"tags":["a,b","é"],"due":"2027-02-28","done":true}`, `{"id":1,"title":"Tea","priority":0,"tags":["a,b","é"],"due":"2027-02-28","done":true}`},
+		{`{"title":"Milk"}`, `{"id":1,"title":"Milk","priority":0,"tags":["a,b","é"],"due":"2027-02-28","done":true}`},
+		{`{"due":null,"tags":[],"done":false}`, `{"id":1,"title":"Milk","priority":0,"tags":[],"due":null,"done":false}`},
+	} {
+		equal(t, body(http.MethodPatch, path, step.patch), step.want)
+		equal(t, body(http.MethodGet, path, nil), step.want)
+	}
+
+	equal(t, ada.Do(http.MethodDelete, path, nil).Status, http.StatusNoContent)
+	ada.Do(http.MethodGet, path, nil).Problem(http.StatusNotFound)
+	ada.Do(http.MethodDelete, path, nil).Problem(http.StatusNotFound)
+	equal(t, create(ada, fields{"title": "Its id is not reused"}).ID, 2)
+}
+
+func TestBadInputNamesItsField(t *testing.T) {
+	t.Parallel()
+	ada := start(t)
+	task := create(ada, fields{"title": strings.Repeat("é", 200)})
+	for field, bodies := range map[string][]fields{
+		"title":    {{"title": ""}, {"title": " \t"}, {"title": strings.Repeat("x", 201)}},
+		"priority": {{"title": "x", "priority": 6}, {"title": "x", "priority": -1}},
+		"due":      {{"title": "x", "due": "02/01/2027"}, {"title": "x", "due": "2027-02-30"}, {"title": "x", "due": ""}},
+		"tags[1]":  {{"title": "x", "tags": []string{"a", ""}}},
+	} {
+		for _, body := range bodies {
+			equal(t, ada.Do(http.MethodPost, tasks.Path, body).Problem(422).Errors[0].Field, field)
+			equal(t, ada.Do(http.MethodPatch, pathOf(task), body).Problem(422).Errors[0].Field, field)
+		}
+	}
+	equal(t, kicktest.Get[tasks.Page](ada, tasks.Path).Data, []tasks.Task{task})
+}
+
+func TestAListIsFilteredAndPaged(t *testing.T) {
+	t.Parallel()
+	ada := start(t)
+	create(ada, fields{"title": "a", "tags": []string{"home"}, "due": "2027-01-31"})
+	create(ada, fields{"title": "b", "tags": []string{"homework"}, "due": "2027-02-01", "done": true})
+	create(ada, fields{"title": "c", "tags": []string{"work", "home"}})
+	for query, want := range map[string]string{
+		"": "a b c", "?done=false": "a c", "?done=true": "b", "?tag=home": "a c", "?due_by=2027-01-31": "a",
+		"?tag=home&limit=1&page=2": "c", "?page=9": "",
+	} {
+		equal(t, query+" "+titles(ada, query), query+" "+want)
+	}
+	equal(t, kicktest.Get[tasks.Page](ada, tasks.Path+"?limit=2").Meta, tasks.PageMeta{Page: 1, Limit: 2, Total: 3, HasNext: true})
+	equal(t, kicktest.Get[tasks.Page](ada, tasks.Path+"?limit=1&page=2&tag=home").Meta, tasks.PageMeta{Page: 2, Limit: 1, Total: 2})
+}

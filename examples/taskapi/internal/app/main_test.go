@@ -1,0 +1,76 @@
+package app_test
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"go.uber.org/goleak"
+
+	"github.com/kickgo/kickgo/examples/taskapi/internal/app"
+	"github.com/kickgo/kickgo/examples/taskapi/internal/config"
+	"github.com/kickgo/kickgo/examples/taskapi/internal/tasks"
+	"github.com/kickgo/kickgo/kick/kicktest"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+type (
+	env    map[string]string
+	fields map[string]any
+)
+
+func settingsOf(t *testing.T, vars env) config.Settings {
+	t.Helper()
+	vars["DATABASE_URL"] = cmp.Or(vars["DATABASE_URL"], filepath.Join(t.TempDir(), "tasks.db"))
+	settings, err := config.Load(func(name string) string { return vars[name] })
+	if err != nil {
+		t.Fatal(err)
+	}
+	return settings
+}
+
+func startWith(t *testing.T, vars env) *kicktest.App {
+	t.Helper()
+	return kicktest.New(t, app.Modules(settingsOf(t, vars)), app.MCP())
+}
+
+const users = "ada:ada-token, ada/read:ada-reads, bob:bob-token, root/admin:root-token"
+
+// start returns a service with an empty database, called as ada.
+func start(t *testing.T) *kicktest.App {
+	t.Helper()
+	return startWith(t, env{"TASKAPI_TOKENS": users}).As("ada-token")
+}
+
+func create(a *kicktest.App, task fields) tasks.Task {
+	return kicktest.Post[tasks.Task](a, tasks.Path, task)
+}
+
+func pathOf(task tasks.Task) string { return fmt.Sprint(tasks.Path, "/", task.ID) }
+
+// titles returns those of the first page that query picks.
+func titles(a *kicktest.App, query string) string {
+	var all []string
+	for _, task := range kicktest.Get[tasks.Page](a, tasks.Path+query).Data {
+		all = append(all, task.Title)
+	}
+	return strings.Join(all, " ")
+}
+
+func equal[T any](t *testing.T, got, want T) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func fails(t *testing.T, result kicktest.Result, want string) {
+	t.Helper()
+	if !result.IsError || !strings.Contains(result.Text, want) {
+		t.Errorf("got %+v, want an error with %q", result, want)
+	}
+}

@@ -1,0 +1,87 @@
+package config_test
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/kickgo/kickgo/examples/taskapi/internal/config"
+)
+
+func load(env map[string]string) (config.Settings, error) {
+	return config.Load(func(name string) string { return env[name] })
+}
+
+func TestTokensAreReadAsPeopleTypeThem(t *testing.T) {
+	t.Parallel()
+	want := []config.User{{Name: "ada", Role: config.Writer, Token: "a:1=="}, {Name: "bob", Role: config.Reader, Token: "b/2"}}
+	for _, value := range []string{
+		"ada:a:1==,bob/read:b/2",
+		" ada : a:1== , bob / Read : b/2 ,",
+		"ada:a:1==,\r\nbob/read:b/2\r\n",
+		"ada/write:a:1==\nbob/read:b/2",
+	} {
+		if got, err := load(map[string]string{"TASKAPI_TOKENS": value}); err != nil || !slices.Equal(got.Users, want) {
+			t.Errorf("%q gave %v, %v", value, got.Users, err)
+		}
+	}
+}
+
+func TestDatabaseURLNamesAFile(t *testing.T) {
+	t.Parallel()
+	for value, file := range map[string]string{
+		"":                            "taskapi.db",
+		" data/my tasks.db\r\n":       "data/my tasks.db",
+		"/srv/a?b#c%20.db":            "/srv/a?b#c%20.db",
+		"./odd:name.db":               "odd:name.db",
+		"file:tasks.db":               "tasks.db",
+		"file:///srv/my%20tasks.db":   "/srv/my tasks.db",
+		"file://localhost/srv/t.db":   "/srv/t.db",
+		"sqlite:/srv/tasks.db":        "/srv/tasks.db",
+		"SQLite:///srv/tasks.db":      "/srv/tasks.db",
+		"sqlite://data/tasks.db":      "data/tasks.db",
+		"sqlite:////srv/tasks%3F.db ": "/srv/tasks?.db",
+	} {
+		want, _ := filepath.Abs(file)
+		if got, err := load(map[string]string{"DATABASE_URL": value}); err != nil || got.Database != want {
+			t.Errorf("%q gave %q, %v; want %q", value, got.Database, err, want)
+		}
+	}
+}
+
+func TestABadSettingIsExplainedWithoutItsSecret(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ name, value, want string }{
+		{"TASKAPI_TOKENS", "ada:a,SECRET", "entry 2 has no colon"},
+		{"TASKAPI_TOKENS", ":SECRET", "entry 1 has no user"},
+		{"TASKAPI_TOKENS", "SECRET:", "entry 1 has no token"},
+		{"TASKAPI_TOKENS", "ada/SECRET:a", "unknown role"},
+		{"TASKAPI_TOKENS", "ada:SECRET bob:b", "commas between entries"},
+		{"TASKAPI_TOKENS", "ada:SECRET;bob:b", "commas between entries"},
+		{"TASKAPI_TOKENS", `"ada:SECRET"`, "no quotes"},
+		{"TASKAPI_TOKENS", "ada:SECRET,bob:SECRET", "entry 2 has the same token as entry 1"},
+		{"TASKAPI_TOKENS", " , ", "no entries"},
+		{"DATABASE_URL", "postgres://ada:SECRET@localhost/tasks", "scheme postgres:"},
+		{"DATABASE_URL", "host=localhost password=SECRET", "connection string"},
+		{"DATABASE_URL", "file:tasks.db?key=SECRET", "options"},
+		{"DATABASE_URL", ":memory:", "in memory"},
+		{"DATABASE_URL", "sqlite:///:memory:", "in memory"},
+		{"DATABASE_URL", "sqlite://", "no file name"},
+		{"DATABASE_URL", "file:50%.db", "escape"},
+		{"DATABASE_URL", "~/tasks.db", "shell"},
+		{"TASKAPI_HOSTS", "a.test, https://b.test", "entry 2 is not a host"},
+	} {
+		_, err := load(map[string]string{c.name: c.value})
+		if err == nil || !strings.Contains(err.Error(), c.name) || !strings.Contains(err.Error(), c.want) || strings.Contains(strings.ToUpper(err.Error()), "SECRET") {
+			t.Errorf("%s=%q gave %v; want %q", c.name, c.value, err, c.want)
+		}
+	}
+}
+
+func TestFixedTokensAndAnIssuerDoNotMix(t *testing.T) {
+	t.Parallel()
+	if _, err := load(map[string]string{"TASKAPI_TOKENS": "ada:a", "TASKAPI_ISSUER": "https://login.test"}); err == nil {
+		t.Error("both were accepted")
+	}
+}

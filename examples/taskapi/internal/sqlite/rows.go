@@ -1,0 +1,76 @@
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/kickgo/kickgo/examples/taskapi/internal/tasks"
+)
+
+type (
+	row     interface{ Scan(into ...any) error }
+	querier interface {
+		QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+	}
+)
+
+func queryAll[T any](ctx context.Context, db querier, scan func(row) (T, error), query string, args ...any) ([]T, error) {
+	rows, err := db.QueryContext(ctx, query, args...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var all []T
+	for rows.Next() {
+		item, err := scan(rows)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, item)
+	}
+	return all, rows.Err()
+}
+
+// selectTasks has the columns that scanTask reads.
+const selectTasks = `SELECT id, title, priority, tags, due, done FROM tasks`
+
+func scanTask(r row) (t tasks.Task, err error) {
+	err = r.Scan(&t.ID, &t.Title, &t.Priority, (*jsonList[string])(&t.Tags), &t.Due, &t.Done)
+	if errors.Is(err, sql.ErrNoRows) {
+		err = tasks.ErrNotFound
+	}
+	return t, err
+}
+
+func scanID(r row) (id int64, err error) {
+	err = r.Scan(&id)
+	return id, err
+}
+
+func scanUsage(r row) (u tasks.Usage, err error) {
+	err = r.Scan(&u.User, &u.Tasks, &u.Done)
+	return u, err
+}
+
+// A jsonList is a slice as SQLite holds one.
+type jsonList[T any] []T
+
+func (l jsonList[T]) Value() (driver.Value, error) {
+	if l == nil {
+		return "[]", nil
+	}
+	data, err := json.Marshal([]T(l))
+	return string(data), err
+}
+
+func (l *jsonList[T]) Scan(column any) error {
+	text, ok := column.(string)
+	if !ok {
+		return fmt.Errorf("a JSON list is text, not %T", column)
+	}
+	return json.Unmarshal([]byte(text), l)
+}
