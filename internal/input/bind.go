@@ -10,8 +10,8 @@ import (
 )
 
 // Bind fills v from r, whose decoded path parameters are params and whose body may have up
-// to limit bytes. Its error is a problem.
-func (p *Plan) Bind(v reflect.Value, r *http.Request, params []string, limit int64) error {
+// to limit bytes. Files go to spool, which is nil if the plan has none. Its error is a problem.
+func (p *Plan) Bind(v reflect.Value, r *http.Request, params []string, limit int64, spool *Spool) error {
 	if v.Kind() == reflect.Pointer && v.Type() != p.Shape.Type {
 		v.Set(reflect.New(p.Shape.Type))
 		v = v.Elem()
@@ -47,12 +47,15 @@ func (p *Plan) Bind(v reflect.Value, r *http.Request, params []string, limit int
 		}
 		states[t.Pos] = d.Texts(t.Field, v, values)
 	}
-	whole, err := p.bindBody(&d, v, r, limit, states)
+	whole, err := p.bindBody(&d, v, r, limit, spool, states)
 	if err != nil {
 		return err
 	}
 	if whole {
 		d.Finish(p.Shape, v, states)
+	}
+	if p.checkList != nil {
+		return p.finishList(d, v, query)
 	}
 	return d.Err()
 }

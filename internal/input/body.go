@@ -57,14 +57,10 @@ func Bytes(r *http.Request, limit int64) ([]byte, error) {
 	if r.Body == nil || r.Body == http.NoBody {
 		return nil, nil
 	}
-	b, ours := r.Body.(*Body)
-	if !ours { // middleware has put in its own, which may be longer than what came
-		b = &Body{source: r.Body, limit: limit}
-		r.Body = b
-	}
+	b := bodyOf(r, limit)
 	if b.source != nil && b.err == nil {
 		if b.read > 0 {
-			return nil, errors.New("the request's body was read before its bytes were asked for")
+			return nil, errRead
 		}
 		b.fill(r.ContentLength)
 	}
@@ -75,6 +71,46 @@ func Bytes(r *http.Request, limit int64) ([]byte, error) {
 		b.read = 0
 	}
 	return b.data, nil
+}
+
+var errRead = errors.New("the request's body has already been read as a stream")
+
+func bodyOf(r *http.Request, limit int64) *Body {
+	b, ours := r.Body.(*Body)
+	if !ours { // middleware has put in its own, which may be longer than what came
+		b = &Body{source: r.Body, limit: limit}
+		r.Body = b
+	}
+	return b
+}
+
+// narrow lowers the limit on what has yet to arrive.
+func (b *Body) narrow(limit int64) { b.limit = min(b.limit, limit) }
+
+// A watched body remembers why it failed, which a parser that reads it would obscure.
+type watched struct {
+	*Body
+	err error
+}
+
+func (w *watched) Read(p []byte) (int, error) {
+	n, err := w.Body.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) {
+		w.err = err
+	}
+	return n, err
+}
+
+// stream returns the body of r from its start, without holding more of it than is held already.
+func stream(r *http.Request, limit int64) (*watched, error) {
+	b := bodyOf(r, limit)
+	if b.source == nil {
+		return &watched{Body: &Body{data: b.data}}, nil
+	}
+	if b.read > 0 {
+		return nil, errRead
+	}
+	return &watched{Body: b}, nil
 }
 
 func (b *Body) fill(declared int64) {

@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"mime"
-	"mime/multipart"
 	"net/http"
-	"net/url"
 	"reflect"
 	"strings"
 
@@ -19,7 +17,7 @@ import (
 const (
 	JSONType      = "application/json"
 	FormType      = "application/x-www-form-urlencoded"
-	multipartType = "multipart/form-data"
+	MultipartType = "multipart/form-data"
 )
 
 // MaxValues returns how many JSON values a body of up to limit bytes may hold. Bytes alone
@@ -48,7 +46,10 @@ func ContentType(h http.Header) string {
 
 // bindBody fills what comes from the body. It reports whether the body had the form of the
 // input, without which it would only confuse to list the fields that it lacks.
-func (p *Plan) bindBody(d *shape.Decoder, v reflect.Value, r *http.Request, limit int64, states []shape.State) (bool, error) {
+func (p *Plan) bindBody(d *shape.Decoder, v reflect.Value, r *http.Request, limit int64, spool *Spool, states []shape.State) (bool, error) {
+	if p.Encoding == Form {
+		return true, p.bindForm(d, v, r, limit, spool, states)
+	}
 	if p.Encoding == NoBody && (!p.hasQuery || p.Open || !mayHoldQuery(r)) {
 		return true, nil
 	}
@@ -64,8 +65,6 @@ func (p *Plan) bindBody(d *shape.Decoder, v reflect.Value, r *http.Request, limi
 		p.Whole.In(v).SetBytes(data)
 		states[p.Whole.Pos] = shape.Sent
 		return true, nil
-	case Form:
-		return true, p.bindForm(d, v, r, data, states)
 	}
 
 	tree, err := parseJSON(r, data, limit)
@@ -136,38 +135,4 @@ func unsupported(r *http.Request, want string) error {
 		return problem.New(http.StatusUnsupportedMediaType, "the body came as %s; send it with the header Content-Type: %s", shape.Clip(sent), want)
 	}
 	return problem.New(http.StatusUnsupportedMediaType, "the body came with no media type; send it with the header Content-Type: %s", want)
-}
-
-// bindForm skips unknown fields, since browsers add their own: buttons and CSRF tokens.
-func (p *Plan) bindForm(d *shape.Decoder, v reflect.Value, r *http.Request, data []byte, states []shape.State) (err error) {
-	var values url.Values
-	var files map[string][]*multipart.FileHeader
-	data = jsonx.TrimBOM(data)
-	switch media, params := MediaType(ContentType(r.Header)); {
-	case media == FormType && jsonx.KindOf(data) == jsonx.Object && jsonx.Valid(data):
-		return problem.New(http.StatusUnsupportedMediaType, "the body is JSON, but this route takes a form: name=value&name=value")
-	case media == FormType:
-		values, err = url.ParseQuery(string(data))
-	case media == multipartType:
-		var form *multipart.Form
-		if form, err = multipart.NewReader(bytes.NewReader(data), params["boundary"]).ReadForm(int64(len(data))); err == nil {
-			values, files = form.Value, form.File
-		}
-	default:
-		return unsupported(r, FormType)
-	}
-	if err != nil {
-		return problem.New(http.StatusBadRequest, "the form is not valid: %s", shape.Clip(err.Error()))
-	}
-	for _, f := range p.Shape.Fields {
-		switch {
-		case f.Source != shape.Form:
-		case len(files[f.Name]) > 0:
-			d.Fail(f.Name, "must be text, not a file")
-			states[f.Pos] = shape.Refused
-		default:
-			states[f.Pos] = d.Texts(f, v, values[f.Name])
-		}
-	}
-	return nil
 }

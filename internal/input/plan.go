@@ -30,9 +30,13 @@ type Plan struct {
 	Encoding Encoding
 	Whole    *shape.Field // the field that takes the whole body, or nil
 	Open     bool         // unknown members are skipped, not refused
+	HasFiles bool         // the form has a field that takes files
 
+	forms    map[string]*shape.Field
 	texts    []text
 	hasQuery bool
+
+	checkList func(*shape.Decoder, reflect.Value) // nil unless the input is a list's
 }
 
 // A text is a field that is filled from the path, the query, a header or a cookie.
@@ -46,7 +50,7 @@ type text struct {
 func Compile(t reflect.Type, method string, params []string, open bool, engine *rules.Engine) (*Plan, error) {
 	s, err := shape.Request(t, engine)
 	p := &Plan{Shape: s, Open: open}
-	faults := []error{err}
+	faults := []error{err, p.planList()}
 	var body *shape.Field
 	for _, f := range s.Fields {
 		switch f.Source {
@@ -83,7 +87,10 @@ func (p *Plan) addText(f *shape.Field, params []string) error {
 func (p *Plan) addBody(f, previous *shape.Field, method string) error {
 	switch p.Encoding = JSON; f.Source {
 	case shape.Form:
-		p.Encoding = Form
+		if p.forms == nil {
+			p.forms = map[string]*shape.Field{}
+		}
+		p.Encoding, p.forms[f.Name], p.HasFiles = Form, f, p.HasFiles || f.Files != nil
 	case shape.Body:
 		if p.Whole = f; f.Shape.Kind == shape.Bytes {
 			p.Encoding = Raw
@@ -103,6 +110,18 @@ func (p *Plan) addBody(f, previous *shape.Field, method string) error {
 		}
 	}
 	return nil
+}
+
+// Fits refuses a limit on files that a body of up to limit bytes could never reach.
+func (p *Plan) Fits(limit int64) error {
+	var faults []error
+	for _, f := range p.Shape.Fields {
+		if f.Files != nil && f.Files.Size > limit {
+			faults = append(faults, boot.Faultf("field %s takes files of %s, but the route's body limit is %d bytes", f.GoName, f.Files.SizeText, limit).
+				Fixf("add a routing.BodyLimit with room for all its files and the form around them"))
+		}
+	}
+	return errors.Join(faults...)
 }
 
 // firstDefault finds a default in f, or in the structs that are patched through it.

@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"net/http"
 	"net/netip"
+	"net/url"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -29,6 +30,7 @@ type Config struct {
 	TrustedProxies []netip.Prefix
 	BodyLimit      int64
 	Container      *inject.Container
+	Subject        func(*Exchange) string // for the log
 }
 
 // Shared is what modules and adapters add to all routes.
@@ -45,6 +47,10 @@ type Engine struct {
 	Config
 	Shared
 
+	// Observer is set during boot, if at all.
+	Observer Observer
+
+	plain  *slog.Logger // Logger, for lines that name their request themselves
 	echo   *echo.Echo
 	table  table
 	miss   atomic.Pointer[Route]
@@ -65,7 +71,7 @@ type Engine struct {
 // New returns an engine that refuses requests until it is opened.
 func New(config Config) *Engine {
 	e := &Engine{
-		Config: config, echo: echo.New(), idle: make(chan struct{}, 1),
+		Config: config, plain: slog.New(baseOf(config.Logger)), echo: echo.New(), idle: make(chan struct{}, 1),
 		middleware: map[*Middleware]func() (PerRoute, error){}, overridden: map[*Key]bool{},
 	}
 	e.closing, e.close = context.WithCancel(context.Background())
@@ -171,6 +177,7 @@ func (r *Route) plan(engine *rules.Engine) error {
 	var inFault, outFault, statusFault, limitFault error
 	if r.In != nil {
 		r.Plan, inFault = input.Compile(r.In, r.Method, r.Params, r.Has(IgnoreUnknown), engine)
+		inFault = errors.Join(inFault, r.Plan.Fits(r.BodyLimit))
 	}
 	if r.Reply == ReplyJSON {
 		r.Output, outFault = shape.Output(r.Out)
@@ -194,6 +201,14 @@ func (r *Route) plan(engine *rules.Engine) error {
 		limitFault = boot.Faultf("the body limit %d is negative", r.BodyLimit)
 	}
 	return errors.Join(inFault, outFault, statusFault, limitFault)
+}
+
+// Find returns the route that a request would reach, or the one that answers a miss.
+func (e *Engine) Find(method string, u *url.URL) *Route {
+	c := e.echo.AcquireContext()
+	defer e.echo.ReleaseContext(c)
+	c.Reset(nil, nil)
+	return cmp.Or(e.table.find(c, method, u), e.miss.Load())
 }
 
 // Routes returns the mounted routes, in the order that they were mounted.

@@ -22,8 +22,13 @@ func Typed[In, Out any](handle func(context.Context, In) (Out, error), send func
 				in  In
 				out Out
 			})
+			var spool *input.Spool
+			if r.Plan.HasFiles {
+				spool = new(input.Spool)
+				defer x.discard(spool)
+			}
 			if binds {
-				if err := r.Plan.Bind(reflect.ValueOf(&call.in).Elem(), x.Request, c.ParamValues(), r.BodyLimit); err != nil {
+				if err := r.Plan.Bind(reflect.ValueOf(&call.in).Elem(), x.Request, c.ParamValues(), r.BodyLimit, spool); err != nil {
 					return err
 				}
 			}
@@ -38,6 +43,12 @@ func Typed[In, Out any](handle func(context.Context, In) (Out, error), send func
 			x.Status = cmp.Or(x.Status, r.Status)
 			return send(c.Response(), x, &call.out)
 		})
+	}
+}
+
+func (x *Exchange) discard(spool *input.Spool) {
+	if err := spool.Close(); err != nil {
+		x.logError("removing an upload", err)
 	}
 }
 
@@ -59,6 +70,9 @@ func (x *Exchange) SendJSON(response *echo.Response, v any) error {
 
 // Send answers with body, as contentType unless the handler has set its own.
 func (x *Exchange) Send(response *echo.Response, contentType []string, body []byte) error {
+	if err := x.Conditional(); err != nil {
+		return err
+	}
 	if contentType == nil || x.Status == http.StatusNoContent || x.Status == http.StatusNotModified {
 		response.WriteHeader(x.Status)
 		return nil

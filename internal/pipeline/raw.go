@@ -38,7 +38,8 @@ func Raw(handle echo.HandlerFunc) func(*Route) echo.HandlerFunc {
 	}
 }
 
-// A rawWriter watches for an event stream, which never ends by itself, so shutdown must end it.
+// A rawWriter watches for an event stream or an upgrade, which never end by themselves, so
+// shutdown must end them.
 type rawWriter struct {
 	http.ResponseWriter
 	response *echo.Response
@@ -70,6 +71,9 @@ func (w *rawWriter) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 	conn, buffer, err := http.NewResponseController(w.ResponseWriter).Hijack()
 	if err == nil { // nothing more can be sent, not even an error
 		w.response.Status, w.response.Committed = http.StatusSwitchingProtocols, true
+		if w.stop == nil {
+			w.stop = context.AfterFunc(w.closing, w.cancel)
+		}
 	}
 	return conn, buffer, err
 }

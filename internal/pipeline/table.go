@@ -127,6 +127,18 @@ func FitsPath(param, value string) bool {
 	return true
 }
 
+// A Fallback is app-wide metadata. It returns the GET handler of a path that no route has, or nil.
+type Fallback func(*http.Request) echo.HandlerFunc
+
+func (e *Engine) fallback(r *http.Request) echo.HandlerFunc {
+	for _, fallback := range All[Fallback](e.miss.Load()) {
+		if handle := fallback.Value(r); handle != nil {
+			return handle
+		}
+	}
+	return nil
+}
+
 // answerMiss is the handler of requests that match no route.
 func (e *Engine) answerMiss(c echo.Context) error {
 	r, probe := c.Request(), e.echo.NewContext(nil, nil)
@@ -134,6 +146,13 @@ func (e *Engine) answerMiss(c echo.Context) error {
 	for _, method := range e.table.methods {
 		if e.table.find(probe, method, r.URL) != nil {
 			allowed = append(allowed, method)
+		}
+	}
+	if len(allowed) == 0 {
+		if handle := e.fallback(r); handle != nil && (r.Method == http.MethodGet || r.Method == http.MethodHead) {
+			return handle(c)
+		} else if handle != nil {
+			allowed = []string{http.MethodGet}
 		}
 	}
 	where := shape.Clip(r.URL.EscapedPath())

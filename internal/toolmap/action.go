@@ -231,7 +231,11 @@ func (a *Action) Names() []string {
 // ArgumentLimit returns how many bytes of arguments the route's largest body can take.
 func (a *Action) ArgumentLimit() int64 {
 	limit := min(a.Route.BodyLimit, math.MaxInt32)
-	if a.encoding == input.Raw {
+	files := a.encoding == input.Form && a.Route.Plan.HasFiles
+	if files {
+		limit = a.fileBytes(limit)
+	}
+	if files || a.encoding == input.Raw {
 		return limit + limit/3 // as base64
 	}
 	return limit

@@ -34,6 +34,7 @@ type builder struct {
 	body   []byte // an open object, unless one argument is the whole body
 	isSet  bool   // that argument has come
 	clear  []string
+	files  []file
 }
 
 // build fills in's URL, body and headers from arguments. Its error is a problem.
@@ -93,6 +94,8 @@ func (b *builder) place(n jsonx.Node) {
 	case arg == nil:
 		b.placeUnknown(n)
 	case absent(s, n), slices.Contains(b.clear, arg.Name): // readClear has refused a value beside it
+	case s != nil && arg.Field.Files != nil:
+		b.placeFiles(arg, n)
 	case arg.Source == shape.Member:
 		var inner []string
 		inner, b.clear = below(b.clear, arg.Name)
@@ -220,6 +223,8 @@ func (b *builder) setURL() {
 func (b *builder) setBody() {
 	contentType := jsonType
 	switch {
+	case b.files != nil:
+		contentType = b.attachFiles()
 	case b.encoding == input.Form:
 		contentType = formType
 	case b.encoding == input.Raw:

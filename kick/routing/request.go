@@ -19,6 +19,7 @@ func Request(ctx context.Context) *http.Request {
 
 // Body returns the exact bytes of the request's body, such as a signature covers. It can be
 // called before or after binding, and leaves the body readable. Do not change the bytes.
+// A body with an [Upload] is streamed, so there it works only before binding.
 func Body(ctx context.Context) ([]byte, error) {
 	if x := pipeline.From(ctx); x != nil {
 		return x.Body()

@@ -62,7 +62,7 @@ func sender[Out any]() (pipeline.Reply, func(*echo.Response, *pipeline.Exchange,
 	case Redirect, *Redirect:
 		return pipeline.ReplyRedirect, sendOwn[Out]
 	}
-	return pipeline.ReplyJSON, func(w *echo.Response, x *pipeline.Exchange, out *Out) error { return x.SendJSON(w, out) }
+	return pipeline.ReplyJSON, jsonSender[Out]()
 }
 
 // A selfSender is an output that writes its own response.

@@ -9,8 +9,9 @@
 //	body:""        the whole body, such as an array; as []byte, its raw bytes
 //	validate:"required,max=200"  default:"3"  doc:"For people and models"  example:"…"
 //
-// Out is sent as JSON, unless it is [None], string, []byte, [File], [Stream] or [Redirect].
-// For errors see package problem, and for rules package validate.
+// Out is sent as JSON, unless it is [None], string, []byte, [File], [Stream], [Redirect]
+// or an sse.Stream. A form field of type [Upload] takes a file. For errors see package problem,
+// and for rules package validate.
 package routing
 
 import (
