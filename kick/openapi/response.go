@@ -1,0 +1,158 @@
+package openapi
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kickgo/kickgo/internal/input"
+	"github.com/kickgo/kickgo/internal/pipeline"
+	"github.com/kickgo/kickgo/internal/schema"
+	"github.com/kickgo/kickgo/internal/shape"
+	"github.com/kickgo/kickgo/kick/auth"
+	"github.com/kickgo/kickgo/kick/problem"
+	"github.com/kickgo/kickgo/kick/routing"
+)
+
+type (
+	responses map[string]*response // by status
+	response  struct {
+		Description string            `json:"description"`
+		Headers     map[string]header `json:"headers,omitempty"`
+		Content     map[string]media  `json:"content,omitempty"`
+	}
+	header struct {
+		Required bool           `json:"required,omitempty"`
+		Schema   *schema.Schema `json:"schema"`
+	}
+)
+
+func (e *endpoint) responses(types *components, secured bool) responses {
+	failure := func(text string) *response {
+		return &response{Description: text, Content: map[string]media{problem.ContentType: {Schema: types.problem()}}}
+	}
+	all := responses{"default": failure("Any other problem.")}
+	for _, r := range slices.Concat(e.inputRefusals(), e.fileRefusals(), e.guardRefusals(secured), routing.AllMeta[refusal](e.Route)) {
+		key := strconv.Itoa(r.status)
+		var s schema.Schema
+		if all[key] != nil {
+			s.Description = all[key].Description
+		}
+		schema.Describe(&s, cmp.Or(r.when, statusText(r.status)))
+		all[key] = failure(s.Description)
+	}
+	for i, o := range e.outcomes {
+		answer := &response{Description: cmp.Or(o.description, statusText(o.status)), Content: e.content(types, o)}
+		if o.reply == pipeline.ReplyRedirect {
+			answer.Headers = map[string]header{"Location": {Required: true, Schema: &schema.Schema{Type: "string", Format: "uri-reference"}}}
+		}
+		if body, ok := answer.Content[input.JSONType]; ok && i == 0 {
+			answer.Content[input.JSONType] = media{Schema: body.Schema, Examples: e.results}
+		}
+		key := strconv.Itoa(o.status)
+		if shared := all[key]; shared != nil && answer.Content != nil { // the handler's own body, or Kick's problem
+			answer.Content[problem.ContentType] = shared.Content[problem.ContentType]
+		}
+		all[key] = answer
+	}
+	if e.servesRanges() {
+		all["206"] = &response{Description: "The part that Range asks for.", Content: all["200"].Content}
+		all["304"] = &response{Description: "The caller's copy is current."}
+	}
+	return all
+}
+
+func (e *endpoint) content(types *components, o outcome) map[string]media {
+	fallback := "*/*"
+	switch {
+	case o.reply == pipeline.ReplyNone, o.reply == pipeline.ReplyRedirect, o.status == http.StatusNoContent, o.status == http.StatusNotModified:
+		return nil
+	case o.reply == pipeline.ReplyJSON:
+		return map[string]media{input.JSONType: {Schema: types.writer(output).Value(o.output, nil)}}
+	case o.event != nil:
+		return map[string]media{"text/event-stream": {Schema: &schema.Schema{Type: "string"}, Item: eventSchema(types, o)}}
+	case o.reply == pipeline.ReplyText:
+		fallback = "text/plain"
+	case o.out == reflect.TypeFor[[]byte]():
+		fallback = bytesType
+	}
+	declared, _ := routing.Meta[produces](e.Route)
+	if len(declared) == 0 {
+		declared = produces{fallback}
+	}
+	content := map[string]media{}
+	for _, name := range declared {
+		switch {
+		case input.IsJSON(name), o.reply == pipeline.ReplyUnknown && name == "*/*":
+			content[name] = media{} // it could be any value
+		case o.reply == pipeline.ReplyText, strings.HasPrefix(name, "text/"):
+			content[name] = media{Schema: &schema.Schema{Type: "string"}}
+		default:
+			content[name] = media{Schema: binary()}
+		}
+	}
+	return content
+}
+
+func eventSchema(types *components, o outcome) *schema.Schema {
+	w, data := types.writer(output), &schema.Schema{Type: "string"}
+	if o.event != reflect.TypeFor[string]() {
+		data.ContentMediaType, data.ContentSchema = input.JSONType, w.Value(o.output, nil)
+	}
+	s := w.Object()
+	schema.Add(s, "id", &schema.Schema{Type: "string"}, false)
+	schema.Add(s, "event", &schema.Schema{Type: "string"}, false)
+	schema.Add(s, "data", data, true)
+	return s
+}
+
+// inputRefusals are the problems that binding can give. A raw handler does its own.
+func (e *endpoint) inputRefusals() (all []refusal) {
+	r := inner(e.Route)
+	if r.Plan == nil {
+		return nil
+	}
+	if r.Plan.Encoding != input.NoBody || len(e.fields(shape.Query)) > 0 {
+		all = append(all, refusal{http.StatusBadRequest, "the request is not well formed"})
+	}
+	if r.Plan.Encoding != input.NoBody {
+		all = append(all, refusal{http.StatusRequestEntityTooLarge, fmt.Sprintf("the body is too large: its limit is %d bytes", r.BodyLimit)})
+	}
+	if r.Plan.Encoding != input.NoBody && r.Plan.Encoding != input.Raw {
+		all = append(all, refusal{http.StatusUnsupportedMediaType, "the body has the wrong media type"})
+	}
+	if len(r.Plan.Shape.Fields) > 0 {
+		all = append(all, refusal{http.StatusUnprocessableEntity, "the input breaks its rules; errors lists each fault"})
+	}
+	return all
+}
+
+func (e *endpoint) guardRefusals(secured bool) (all []refusal) {
+	if secured {
+		all = append(all, refusal{http.StatusUnauthorized, "the credential is missing or not valid"})
+	}
+	if scopes := auth.ScopesOf(e.Route); len(scopes) > 0 {
+		all = append(all, refusal{http.StatusForbidden, "the caller lacks one of the scopes " + strings.Join(scopes, ", ")})
+	}
+	return all
+}
+
+func (e *endpoint) fileRefusals() []refusal {
+	if !e.servesRanges() {
+		return nil
+	}
+	return []refusal{
+		{http.StatusPreconditionFailed, "a condition on the request does not hold"},
+		{http.StatusRequestedRangeNotSatisfiable, "the range is outside the file"},
+	}
+}
+
+func (e *endpoint) servesRanges() bool {
+	r := inner(e.Route)
+	return r.Method == http.MethodGet && r.Status == http.StatusOK &&
+		(r.Out == reflect.TypeFor[routing.File]() || r.Out == reflect.TypeFor[*routing.File]())
+}
