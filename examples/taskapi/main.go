@@ -11,6 +11,7 @@ import (
 	"github.com/kickgo/kickgo/examples/taskapi/internal/app"
 	"github.com/kickgo/kickgo/examples/taskapi/internal/config"
 	"github.com/kickgo/kickgo/kick"
+	"github.com/kickgo/kickgo/kick/openapi"
 )
 
 func main() {
@@ -26,7 +27,8 @@ func run() error {
 		return err
 	}
 	banner := app.Banner(os.Stderr, isatty.IsTerminal(os.Stderr.Fd()))
-	service, err := kick.Config{TrustedProxies: settings.TrustedProxies}.Bootstrap(app.Modules(settings), app.MCP(), banner)
+	docs := openapi.Adapter(openapi.Options{Title: "taskapi"})
+	service, err := kick.Config{TrustedProxies: settings.TrustedProxies}.Bootstrap(app.Modules(settings), app.MCP(), docs, banner)
 	if err != nil {
 		return err
 	}
