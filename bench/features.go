@@ -69,5 +69,6 @@ func features() []benchCase {
 			on(fmt.Sprintf("untidy call, %d lines", n), plain, call("order", orderOf(n, untidy), returns(Count{n}))),
 			on(fmt.Sprintf("call that fails validation, %d lines", n), plain, call("order", orderOf(n, wrong), contains("lines[2].quantity"))))
 	}
+	all = append(all, openapiCases()...)
 	return all
 }
