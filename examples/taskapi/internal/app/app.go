@@ -39,7 +39,7 @@ func mcpOptions(settings config.Settings, tenants *tenant.Directory) mcp.Options
 	}
 	if settings.Issuer != "" {
 		options.Auth.Scopes = []string{access.Read} // a client asks for more when a call needs it
-		options.ProtectedResource = &mcp.ProtectedResource{ScopesSupported: []string{access.Read, access.Write}}
+		options.ProtectedResource = &mcp.ProtectedResource{AuthorizationServers: []string{settings.Issuer}, ScopesSupported: []string{access.Read, access.Write}}
 	}
 	return options
 }

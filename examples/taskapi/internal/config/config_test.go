@@ -69,6 +69,7 @@ func TestABadSettingIsExplainedWithoutItsSecret(t *testing.T) {
 		{"DATABASE_URL", "sqlite:///:memory:", "in memory"},
 		{"DATABASE_URL", "sqlite://", "no file name"},
 		{"DATABASE_URL", "file:50%.db", "escape"},
+		{"DATABASE_URL", "..", "directory"},
 		{"DATABASE_URL", "~/tasks.db", "shell"},
 		{"TASKAPI_HOSTS", "a.test, https://b.test", "entry 2 is not a host"},
 	} {

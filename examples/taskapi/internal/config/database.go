@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -36,12 +37,19 @@ func fileIn(value string) (path string, err error) {
 		return "", errors.New("is a connection string for a database server")
 	case path == "" || strings.HasSuffix(path, "/"):
 		return "", errors.New("has no file name")
+	case isDirectory(path):
+		return "", errors.New("is a directory")
 	case strings.TrimPrefix(path, "/") == ":memory:":
 		return "", errors.New("is in memory, where tasks would be lost")
 	case strings.HasPrefix(path, "~/"):
 		return "", errors.New("starts with ~, which only a shell expands")
 	}
 	return path, nil
+}
+
+func isDirectory(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 func fileInURL(scheme, rest string) (string, error) {
