@@ -70,5 +70,6 @@ func features() []benchCase {
 			on(fmt.Sprintf("call that fails validation, %d lines", n), plain, call("order", orderOf(n, wrong), contains("lines[2].quantity"))))
 	}
 	all = append(all, openapiCases()...)
+	all = append(all, transferCases()...)
 	return all
 }

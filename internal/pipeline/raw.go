@@ -53,7 +53,7 @@ func (w *rawWriter) WriteHeader(status int) {
 	if w.stop == nil && strings.HasPrefix(input.ContentType(w.Header()), "text/event-stream") {
 		w.stop = context.AfterFunc(w.closing, w.cancel)
 	}
-	w.begun = w.begun || status >= http.StatusOK
+	w.begun = w.begun || status >= http.StatusOK || status == http.StatusSwitchingProtocols
 	w.ResponseWriter.WriteHeader(status)
 }
 
@@ -68,6 +68,9 @@ func (w *rawWriter) FlushError() error {
 func (w *rawWriter) Flush() { _ = w.FlushError() }
 
 func (w *rawWriter) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	if w.begun { // compressing middleware holds the 101 back until a flush
+		_ = http.NewResponseController(w.ResponseWriter).Flush() // if it failed, so does what follows
+	}
 	conn, buffer, err := http.NewResponseController(w.ResponseWriter).Hijack()
 	if err == nil { // nothing more can be sent, not even an error
 		w.response.Status, w.response.Committed = http.StatusSwitchingProtocols, true

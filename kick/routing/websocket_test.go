@@ -1,0 +1,82 @@
+package routing_test
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"testing"
+
+	"github.com/coder/websocket"
+	"github.com/labstack/echo/v4"
+	"github.com/labstack/echo/v4/middleware"
+
+	"github.com/kickgo/kickgo/kick"
+	"github.com/kickgo/kickgo/kick/auth"
+	"github.com/kickgo/kickgo/kick/di"
+	"github.com/kickgo/kickgo/kick/routing"
+)
+
+func chat(c echo.Context) error {
+	ctx := c.Request().Context()
+	caller := auth.Caller.Get(ctx)
+	conn, err := websocket.Accept(c.Response(), c.Request(), nil)
+	if err != nil {
+		return nil //nolint:nilerr // Accept has answered
+	}
+	defer conn.CloseNow() //nolint:errcheck // it may be closed already
+
+	// Shutdown ends ctx. A read under ctx would then drop the connection with no goodbye.
+	defer context.AfterFunc(ctx, func() { _ = conn.Close(websocket.StatusGoingAway, "shutting down") })()
+	open := context.WithoutCancel(ctx)
+	for err == nil {
+		var message []byte
+		if _, message, err = conn.Read(open); err == nil {
+			err = conn.Write(open, websocket.MessageText, []byte(caller.Subject+": "+string(message)))
+		}
+	}
+	return nil
+}
+
+func TestAWebSocketIsGuardedAndClosedOnShutdown(t *testing.T) {
+	t.Parallel()
+	route := routing.Handle(http.MethodGet, "/chat", chat)
+	listening := make(chan string, 1)
+	config := kick.Config{Addr: "127.0.0.1:0", Logger: slog.New(slog.DiscardHandler), Middleware: []echo.MiddlewareFunc{middleware.Gzip()}}
+	app, err := config.Bootstrap([]kick.Module{{
+		Providers:   []di.Provider{di.Value(auth.Tokens(map[string]auth.Principal{"secret": {Subject: "ada"}}))},
+		Global:      []routing.Option{auth.Guard()},
+		Controllers: table{route}.mount(),
+	}}, kick.Hooks{AfterStart: func(_ context.Context, app *kick.App) error {
+		listening <- "ws://" + app.Addr().String() + "/chat"
+		return nil
+	}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	running, stop := context.WithCancel(t.Context())
+	defer stop()
+	stopped := make(chan error, 1)
+	go func() { stopped <- app.Run(running) }()
+	url, client := <-listening, &http.Client{Transport: &http.Transport{}}
+	defer client.CloseIdleConnections()
+	dial := func(header http.Header, want int) *websocket.Conn {
+		conn, res, err := websocket.Dial(t.Context(), url, &websocket.DialOptions{HTTPClient: client, HTTPHeader: header}) //nolint:bodyclose // Dial does
+		if res == nil || res.StatusCode != want {
+			t.Fatalf("want %d, got %v", want, err)
+		}
+		return conn
+	}
+
+	dial(nil, http.StatusUnauthorized)
+	dial(http.Header{"Authorization": {"Bearer secret"}, "Origin": {"https://other.example"}}, http.StatusForbidden)
+	conn := dial(http.Header{"Authorization": {"Bearer secret"}}, http.StatusSwitchingProtocols)
+	equal(t, conn.Write(t.Context(), websocket.MessageText, []byte("hello")), nil)
+	_, message, err := conn.Read(t.Context())
+	equal(t, err, nil)
+	equal(t, string(message), "ada: hello")
+
+	stop()
+	_, _, err = conn.Read(t.Context())
+	equal(t, websocket.CloseStatus(err), websocket.StatusGoingAway)
+	equal(t, <-stopped, nil)
+}
