@@ -147,7 +147,7 @@ func (in *partReader) readFile(part io.Reader, f *shape.Field, name string, name
 func fill(r io.Reader, buffer []byte) ([]byte, error) {
 	for size := 0; size < len(buffer); {
 		n, err := r.Read(buffer[size:])
-		if size += n; err == io.EOF { //nolint:errorlint // as io.Reader has it
+		if size += n; err == io.EOF {
 			return buffer[:size], nil
 		} else if err != nil {
 			return nil, err

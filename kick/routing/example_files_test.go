@@ -34,7 +34,7 @@ func ExampleUpload() {
 	form := multipart.NewWriter(&body)
 	file, _ := form.CreateFormFile("file", "../plan.pdf")
 	fmt.Fprint(file, "%PDF-1.7")
-	form.Close()
+	_ = form.Close()
 	w, r := httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, "/attachments", &body)
 	r.Header.Set("Content-Type", form.FormDataContentType())
 	app.ServeHTTP(w, r)

@@ -25,6 +25,7 @@ import (
 	"github.com/kickgo/kickgo/kick/kicktest"
 	"github.com/kickgo/kickgo/kick/mcp"
 	"github.com/kickgo/kickgo/kick/routing"
+	"github.com/kickgo/kickgo/kick/validate"
 )
 
 const (
@@ -127,6 +128,21 @@ func TestAnUploadThatBreaksALimitIsRefusedByName(t *testing.T) {
 	equal(t, app.Do("POST", "/", nil).Problem(422).Detail, "cover is required")
 	app.WithHeader("Content-Type", "application/x-www-form-urlencoded").Do("POST", "/", strings.Repeat("x", 2<<20)).Problem(413)
 	app.WithHeader("Content-Type", "multipart/form-data").Do("POST", "/", cover+formEnd).Problem(400)
+}
+
+func TestRulesApplyToUploads(t *testing.T) {
+	t.Parallel()
+	type scans struct {
+		Pages []*routing.Upload `form:"page" validate:"min=2,dive,filled"`
+	}
+	app := kicktest.New(t, []kick.Module{{
+		Rules:       []validate.Rule{validate.NewRule("filled", "must not be empty", func(u routing.Upload) bool { return u.Size > 0 })},
+		Controllers: table{routing.Post("/", func(_ context.Context, in scans) (string, error) { return in.Pages[1].Name, nil })}.mount(),
+	}}).WithHeader("Content-Type", formType)
+	first := filePart("page", "a", "x")
+	equal(t, kicktest.Post[string](app, "/", first+filePart("page", "b", "y")+formEnd), "b")
+	equal(t, app.Do("POST", "/", first+formEnd).Problem(422).Detail, "page must have at least 2 items")
+	equal(t, app.Do("POST", "/", first+filePart("page", "b", "")+formEnd).Problem(422).Detail, "page[1] must not be empty")
 }
 
 func TestAFormThatIsCutAnywhereIsRefused(t *testing.T) {

@@ -5,14 +5,16 @@ import (
 	"log/slog"
 	"net/http"
 	"testing"
+	"time"
 
 	"github.com/coder/websocket"
 	"github.com/labstack/echo/v4"
-	"github.com/labstack/echo/v4/middleware"
+	echomiddleware "github.com/labstack/echo/v4/middleware"
 
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/auth"
 	"github.com/kickgo/kickgo/kick/di"
+	"github.com/kickgo/kickgo/kick/middleware"
 	"github.com/kickgo/kickgo/kick/routing"
 )
 
@@ -21,7 +23,7 @@ func chat(c echo.Context) error {
 	caller := auth.Caller.Get(ctx)
 	conn, err := websocket.Accept(c.Response(), c.Request(), nil)
 	if err != nil {
-		return nil //nolint:nilerr // Accept has answered
+		return nil // Accept has answered
 	}
 	defer conn.CloseNow() //nolint:errcheck // it may be closed already
 
@@ -39,14 +41,27 @@ func chat(c echo.Context) error {
 
 func TestAWebSocketIsGuardedAndClosedOnShutdown(t *testing.T) {
 	t.Parallel()
+	for name, around := range map[string]kick.Adapter{
+		"alone":              kick.Hooks{},
+		"behind echo's gzip": kick.Use(kick.AfterGlobal, routing.Use(echomiddleware.Gzip())),
+		"behind middleware":  middleware.Adapter(middleware.Options{Compression: &middleware.Compress{}, Timeout: time.Minute}),
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			chatUntilShutdown(t, around)
+		})
+	}
+}
+
+func chatUntilShutdown(t *testing.T, around kick.Adapter) {
 	route := routing.Handle(http.MethodGet, "/chat", chat)
 	listening := make(chan string, 1)
-	config := kick.Config{Addr: "127.0.0.1:0", Logger: slog.New(slog.DiscardHandler), Middleware: []echo.MiddlewareFunc{middleware.Gzip()}}
+	config := kick.Config{Addr: "127.0.0.1:0", Logger: slog.New(slog.DiscardHandler)}
 	app, err := config.Bootstrap([]kick.Module{{
 		Providers:   []di.Provider{di.Value(auth.Tokens(map[string]auth.Principal{"secret": {Subject: "ada"}}))},
 		Global:      []routing.Option{auth.Guard()},
 		Controllers: table{route}.mount(),
-	}}, kick.Hooks{AfterStart: func(_ context.Context, app *kick.App) error {
+	}}, around, kick.Hooks{AfterStart: func(_ context.Context, app *kick.App) error {
 		listening <- "ws://" + app.Addr().String() + "/chat"
 		return nil
 	}})
