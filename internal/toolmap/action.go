@@ -121,6 +121,7 @@ func (a *Action) fields(hasSchema bool) []*shape.Field {
 	}
 	others := slices.Delete(slices.Clone(plan.Shape.Fields), plan.Whole.Pos, plan.Whole.Pos+1)
 	switch body := plan.Whole.Shape.Value(); {
+	case plan.Whole.Tag.Get("tool") == "-":
 	case body.Kind == shape.Struct:
 		a.whole = body
 		return append(others, body.Fields...)
@@ -149,10 +150,31 @@ func (a *Action) addField(f *shape.Field, forwarded []string) error {
 	}
 	arg := &Argument{Name: f.Name, Wire: f.Name, Source: f.Source, Field: f, Required: f.Required && f.Shape.Kind != shape.Nullable}
 	err := a.add(arg)
+	if inner := hiddenInside(f.Shape, map[*shape.Shape]bool{}); inner != nil {
+		return boot.Faultf(`field %s, inside field %s, has the tag tool:"-", which can only hide a whole argument`, inner.GoName, f.GoName).
+			Fixf("give the nested value a type without that field")
+	}
 	if f.Source == shape.Member {
 		a.clearable = append(a.clearable, clearable(arg.Name, f.Shape, nil)...)
 	}
 	return err
+}
+
+// hiddenInside finds a field below s that the user means to keep from models.
+func hiddenInside(s *shape.Shape, seen map[*shape.Shape]bool) *shape.Field {
+	if s == nil || seen[s] {
+		return nil
+	}
+	seen[s] = true
+	for _, f := range s.Fields {
+		if f.Tag.Get("tool") == "-" {
+			return f
+		}
+		if found := hiddenInside(f.Shape, seen); found != nil {
+			return found
+		}
+	}
+	return hiddenInside(s.Elem, seen)
 }
 
 // carrier returns the header that fills f, or "".

@@ -10,7 +10,6 @@ import (
 	"github.com/kickgo/kickgo/internal/input"
 	"github.com/kickgo/kickgo/internal/jsonx"
 	"github.com/kickgo/kickgo/internal/pipeline"
-	"github.com/kickgo/kickgo/internal/shape"
 	"github.com/kickgo/kickgo/kick/problem"
 )
 
@@ -34,6 +33,7 @@ type Response struct {
 	header http.Header
 	body   *jsonx.Buffer
 	limit  int
+	stop   context.CancelFunc // ends a raw handler's request
 }
 
 // Call runs the route with arguments. In describes the caller; Call adds the rest.
@@ -66,6 +66,10 @@ func (a *Action) dispatchWithin(ctx context.Context, timeout time.Duration, in p
 }
 
 func (a *Action) dispatch(ctx context.Context, in *pipeline.Inner, res *Response) *Response {
+	if a.Route.Plan == nil { // only when it answers can a raw handler be seen to be a stream
+		ctx, res.stop = context.WithCancel(ctx)
+		defer res.stop()
+	}
 	x, whole := a.Route.Dispatch(ctx, in, (*recorder)(res))
 	if x == nil {
 		var faults []problem.FieldError
@@ -81,40 +85,6 @@ func (a *Action) dispatch(ctx context.Context, in *pipeline.Inner, res *Response
 		a.rename(res)
 	}
 	return res
-}
-
-// rename has a 422 speak of the arguments that the caller used.
-func (a *Action) rename(res *Response) {
-	p, ok := problem.From(res.Failure)
-	if !ok || len(p.Errors) == 0 {
-		return
-	}
-	faults := make([]problem.FieldError, len(p.Errors))
-	for i, fault := range p.Errors {
-		faults[i] = problem.FieldError{Field: a.argumentFor(fault.Field), Message: fault.Message}
-	}
-	renamed := *p
-	renamed.Errors, renamed.Detail = faults, problem.Invalid(faults...).Detail
-	res.refuse(&renamed)
-}
-
-func (a *Action) argumentFor(field string) string {
-	var body *Argument
-	for _, arg := range a.Arguments {
-		if rest, ok := strings.CutPrefix(field, arg.Wire); ok && (rest == "" || rest[0] == '.' || rest[0] == '[') {
-			return arg.Name + rest
-		}
-		if arg.Source == shape.Body {
-			body = arg
-		}
-	}
-	switch {
-	case body == nil:
-		return field
-	case strings.HasPrefix(field, "["):
-		return body.Name + field
-	}
-	return body.Name + "." + field
 }
 
 // refuse makes res the answer that a route gives to err, which is a problem.
@@ -159,15 +129,18 @@ var (
 func (r *recorder) Header() http.Header { return r.header }
 
 func (r *recorder) WriteHeader(status int) {
-	if r.Status == 0 && status >= http.StatusOK {
-		r.Status = status
+	if r.Status != 0 || status < http.StatusOK {
+		return
+	}
+	r.Status, r.Broken = status, strings.HasPrefix(input.ContentType(r.header), "text/event-stream")
+	if r.Broken && r.stop != nil {
+		r.stop()
 	}
 }
 
 func (r *recorder) Write(p []byte) (int, error) {
 	r.WriteHeader(http.StatusOK)
-	if r.body == nil || strings.HasPrefix(input.ContentType(r.header), "text/event-stream") {
-		r.Broken = true
+	if r.body == nil || r.Broken {
 		return 0, errNoStream
 	}
 	if r.TooLarge = r.TooLarge || len(r.body.Bytes)+len(p) > r.limit; r.TooLarge {

@@ -25,10 +25,28 @@ func (b *builder) readClear(root jsonx.Node) {
 			b.clear = nil
 			return
 		}
-		if value, sent := Find(root, strings.Split(path, ".")...); sent && !isBlank(value) {
+		if hasValue(root, path) {
 			b.faults.Fail(path, "is both given a value and listed in clear")
 		}
 	}
+}
+
+// hasValue reports whether n has a value at a dotted path, even if n came inside a string.
+func hasValue(n jsonx.Node, path string) bool {
+	if n.Kind() == jsonx.String {
+		tree := unwrap(n, false)
+		if tree == nil {
+			return false
+		}
+		defer tree.Release()
+		n = tree.Root()
+	}
+	if value, sent := Find(n, path); sent {
+		return !isBlank(value)
+	}
+	name, rest, nested := strings.Cut(path, ".")
+	inner, sent := Find(n, name)
+	return nested && sent && hasValue(inner, rest)
 }
 
 func isBlank(n jsonx.Node) bool { return n.Kind() == jsonx.Null || len(n.Text()) == 0 }

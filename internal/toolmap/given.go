@@ -8,7 +8,6 @@ import (
 
 	"github.com/kickgo/kickgo/internal/jsonx"
 	"github.com/kickgo/kickgo/internal/schema"
-	"github.com/kickgo/kickgo/internal/shape"
 	"github.com/kickgo/kickgo/kick/problem"
 )
 
@@ -18,16 +17,16 @@ func (a *Action) checkGiven(root jsonx.Node) error {
 	tidied := []byte{'{'}
 	for _, n := range root.Children() {
 		name := string(n.Name())
-		switch arg := a.byName[name]; {
-		case arg == nil && !a.leftoverAbsent(name, n):
-			tidied = a.appendLeftover(member(tidied, name), name, n)
-		case arg == nil:
-		case arg.Field == nil && a.takes(name, "string"):
+		switch arg, given := a.byName[name], a.property(name); {
+		case arg != nil && arg.Field != nil:
+			if !absent(arg.Field.Shape, n) {
+				tidied = tidy(member(tidied, name), arg.Field.Shape, n, nil)
+			}
+		case absentGiven(given, n):
+		case arg != nil && takes(given, "string"): // a path parameter, which is text however it came
 			tidied = jsonx.AppendQuote(member(tidied, name), n.Text())
-		case arg.Field == nil:
-			tidied = a.appendLeftover(member(tidied, name), name, n)
-		case !absent(arg.Field.Shape, n):
-			tidied = tidy(member(tidied, name), arg.Field.Shape, n, nil)
+		default:
+			tidied = tidyGiven(member(tidied, name), given, n)
 		}
 	}
 	return Conforms(a.given.Validate, append(tidied, '}'))
@@ -48,26 +47,52 @@ func Conforms(validate func(any) error, data []byte) error {
 	return problem.New(http.StatusUnprocessableEntity, "the input does not fit the schema: %.*s", longest, text)
 }
 
-// takes reports whether the user's schema lets the named argument have a JSON type.
-func (a *Action) takes(name, jsonType string) bool {
-	var s *schema.Schema
-	if a.given != nil {
-		s = a.given.Schema().Properties[name]
+// property returns what the user's schema says of an argument, or nil.
+func (a *Action) property(name string) *schema.Schema {
+	if a.given == nil {
+		return nil
 	}
+	return a.given.Schema().Properties[name]
+}
+
+// takes reports whether s, which may be nil, lets a value have a JSON type.
+func takes(s *schema.Schema, jsonType string) bool {
 	return s == nil || s.Type == "" && s.Types == nil || s.Type == jsonType || slices.Contains(s.Types, jsonType)
 }
 
-func (a *Action) leftoverAbsent(name string, n jsonx.Node) bool {
-	return n.Kind() == jsonx.Null || len(n.Text()) == 0 && !a.takes(name, "string")
+// absentGiven is [absent] for a value that only the user's schema describes.
+func absentGiven(s *schema.Schema, n jsonx.Node) bool {
+	return n.Kind() == jsonx.Null || len(n.Text()) == 0 && !takes(s, "string")
 }
 
-// untyped stands for a value of which only this is known: it is not a string.
-var untyped = &shape.Shape{Kind: shape.Number}
-
-// appendLeftover appends an argument that only the user's schema describes.
-func (a *Action) appendLeftover(dst []byte, name string, n jsonx.Node) []byte {
-	if a.takes(name, "string") {
-		return append(dst, n.Raw()...)
+// tidyGiven is [tidy] for such a value.
+func tidyGiven(dst []byte, s *schema.Schema, n jsonx.Node) []byte {
+	switch kind := n.Kind(); {
+	case s == nil:
+	case kind == jsonx.String && !takes(s, "string"):
+		if tree := unwrap(n, s.Type == "boolean"); tree != nil {
+			defer tree.Release()
+			return tidyGiven(dst, s, tree.Root())
+		}
+	case kind == jsonx.Number && !takes(s, "number"):
+		if digits, whole := jsonx.Integer(string(n.Raw())); whole {
+			return append(dst, digits...)
+		}
+	case kind == jsonx.Array:
+		dst = append(dst, '[')
+		for _, item := range n.Children() {
+			dst = tidyGiven(comma(dst), s.Items, item)
+		}
+		return append(dst, ']')
+	case kind == jsonx.Object:
+		dst = append(dst, '{')
+		for _, value := range n.Children() {
+			name := string(value.Name())
+			if of := s.Properties[name]; !absentGiven(of, value) || value.Kind() == jsonx.Null && takes(of, "null") {
+				dst = tidyGiven(member(dst, name), of, value)
+			}
+		}
+		return append(dst, '}')
 	}
-	return tidy(dst, untyped, n, nil)
+	return append(dst, n.Raw()...)
 }

@@ -118,27 +118,33 @@ func (b *builder) placeUnknown(n jsonx.Node) {
 	case name == clearName && len(b.clearable) > 0:
 	case !b.leftover && !b.Route.Plan.Open:
 		b.faults.Fail(shape.Clip(name), shape.Unknown("argument", name, b.Names()))
-	case !b.leftover || b.leftoverAbsent(name, n):
+	case !b.leftover || absentGiven(b.property(name), n):
 	case b.Route.Plan == nil && !b.sendsBody():
 		b.placeText(&Argument{Name: name, Wire: name, Source: shape.Query}, nil, n)
 	default:
-		b.body = b.appendLeftover(member(b.body, name), name, n)
+		b.body = tidyGiven(member(b.body, name), b.property(name), n)
 	}
 }
 
 // placeText handles an argument that travels as text, once for each item of a list.
+// S is nil if no field takes it.
 func (b *builder) placeText(arg *Argument, s *shape.Shape, n jsonx.Node) {
 	scalar := n.Kind() != jsonx.Array && n.Kind() != jsonx.Object
 	nested := s != nil && s.Value().Kind >= shape.List
-	if scalar && !nested {
+	var tidied []byte
+	switch {
+	case scalar && !nested && (s != nil || b.given == nil):
 		b.setText(arg, string(n.Text()))
 		return
-	}
-	if s != nil && !nested && s.Value().Kind != shape.Any && s.Value().Kind != shape.Custom || s == nil && arg.Source == shape.Path {
+	case !scalar && (s != nil && !nested && s.Value().Kind != shape.Any && s.Value().Kind != shape.Custom || s == nil && arg.Source == shape.Path):
 		b.faults.Fail(arg.Name, "must be a single value, not an array or an object")
 		return
+	case s == nil:
+		tidied = tidyGiven(nil, b.property(arg.Name), n)
+	default:
+		tidied = tidy(nil, s, n, nil)
 	}
-	tree, err := jsonx.Parse(tidy(nil, s, n, nil), math.MaxInt)
+	tree, err := jsonx.Parse(tidied, math.MaxInt)
 	if err != nil {
 		b.faults.Fail(arg.Name, "is not valid JSON: "+err.Error())
 		return
@@ -228,7 +234,9 @@ func (b *builder) setBody() {
 	case b.encoding == input.Form:
 		contentType = formType
 	case b.encoding == input.Raw:
-		contentType = bytesType
+		if contentType = b.in.Header["Content-Type"]; contentType == nil { // an upload's can be an argument
+			contentType = bytesType
+		}
 	case b.encoding == input.NoBody || b.isSet:
 	default:
 		for _, arg := range b.Arguments {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/kickgo/kickgo/internal/boot"
@@ -97,12 +98,22 @@ func (a *Action) adopt(text []byte) error {
 	}
 	if given, err = ParseObjectSchema("InputSchema", text); err == nil {
 		a.given, err = given.Resolve(nil)
+		err = errors.Join(err, checkDialect(given.Schema))
 	}
 	if err != nil {
 		return boot.Faultf("InputSchema cannot be used: %w", err)
 	}
 	a.InputSchema, err = jsonx.Compact(text)
 	return err
+}
+
+// checkDialect asks the validator about a $schema, which it would otherwise refuse on every call.
+func checkDialect(uri string) error {
+	empty, err := (&schema.Schema{Schema: uri}).Resolve(nil)
+	if err != nil {
+		return err
+	}
+	return empty.Validate(nil)
 }
 
 // withProperty adds a path argument to a schema, and leaves the rest as it was written.
@@ -144,4 +155,17 @@ func OutputSchema(r *pipeline.Route) (text []byte, wrapped bool, err error) {
 	}
 	text, err = json.Marshal(root)
 	return text, wrapped, err
+}
+
+// ZeroOutput returns the zero value of r's result as JSON, or nil if it has none. It fits the
+// derived output schema, so it can stand in when the route answers with no body.
+func ZeroOutput(r *pipeline.Route) (text []byte) {
+	encode := func() (err error) {
+		text, err = jsonx.Marshal(reflect.New(r.Out).Interface())
+		return err
+	}
+	if r.Output == nil || boot.Try(encode) != nil { // a zero value need not be usable
+		return nil
+	}
+	return text
 }

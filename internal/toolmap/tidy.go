@@ -24,7 +24,10 @@ func tidy(dst []byte, s *shape.Shape, n jsonx.Node, nulls []string) []byte {
 	}
 	switch s, kind := s.Value(), n.Kind(); {
 	case kind == jsonx.String && !s.MayBeString():
-		return unwrap(dst, s, n, nulls)
+		if tree := unwrap(n, s.Kind == shape.Bool); tree != nil {
+			defer tree.Release()
+			return tidy(dst, s, tree.Root(), nulls)
+		}
 	case s.Kind == shape.Quoted && (kind == jsonx.Number || kind == jsonx.True || kind == jsonx.False):
 		return jsonx.AppendQuote(dst, n.Raw())
 	case s.Kind == shape.List && kind == jsonx.Array:
@@ -47,21 +50,22 @@ func tidy(dst []byte, s *shape.Shape, n jsonx.Node, nulls []string) []byte {
 	return append(dst, n.Raw()...)
 }
 
-// unwrap takes the JSON out of a string that stands where no string can.
-func unwrap(dst []byte, s *shape.Shape, n jsonx.Node, nulls []string) []byte {
+// unwrap parses the JSON in a string that stands where no string can. It returns nil if
+// there is none, or if that is null or a string again.
+func unwrap(n jsonx.Node, anyCase bool) *jsonx.Tree {
 	text := n.Text()
-	if s.Kind == shape.Bool {
+	if anyCase {
 		text = bytes.ToLower(text)
 	}
 	tree, err := jsonx.Parse(text, math.MaxInt) // the route counts the values
 	if err != nil {
-		return append(dst, n.Raw()...)
+		return nil
 	}
-	defer tree.Release()
 	if kind := tree.Root().Kind(); kind == jsonx.String || kind == jsonx.Null {
-		return append(dst, n.Raw()...)
+		tree.Release()
+		return nil
 	}
-	return tidy(dst, s, tree.Root(), nulls)
+	return tree
 }
 
 func tidyStruct(dst []byte, s *shape.Shape, n jsonx.Node, nulls []string) []byte {

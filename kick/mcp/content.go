@@ -8,7 +8,7 @@ import (
 )
 
 // Content is one block of a prompt's message or of a tool's result. A handler that returns
-// []Content chooses its result's blocks itself; over plain HTTP they are a JSON array.
+// Content or []Content chooses its result's blocks itself; over plain HTTP they are JSON.
 type Content struct{ json []byte }
 
 // Text returns a block of text.

@@ -16,10 +16,15 @@ import (
 
 // discover adds a mounted route to the catalog, as whatever it is exposed as.
 func (s *Server) discover(route routing.Route) error {
-	if hide := s.options.HideWhen; routing.Builtin.Match(route) || hide != nil && hide.Match(route) {
+	if routing.Builtin.Match(route) {
 		return nil
 	}
-	return inner(route).Site.Within(route.String(), errors.Join(s.discoverTool(route), s.discoverResources(route)))
+	r := inner(route)
+	waiting := s.installEarly(r.Engine) // now, so that their faults are reported with those of routes
+	if hide := s.options.HideWhen; hide != nil && hide.Match(route) {
+		return waiting
+	}
+	return errors.Join(waiting, r.Site.Within(route.String(), errors.Join(s.discoverTool(route), s.discoverResources(route))))
 }
 
 func (s *Server) discoverTool(route routing.Route) error {
@@ -67,7 +72,9 @@ type exclusions []*regexp.Regexp
 func compileExclusions(patterns []string) exclusions {
 	var all exclusions
 	for _, pattern := range patterns {
-		pattern = strings.TrimSpace(pattern)
+		if pattern = strings.TrimSpace(pattern); pattern == "" { // as from splitting an empty setting
+			continue
+		}
 		stem := strings.TrimSuffix(strings.TrimSuffix(pattern, "/*"), "/")
 		if !strings.HasPrefix(stem, "/") && !strings.HasPrefix(stem, "*") && stem != "" {
 			stem = "/" + stem

@@ -20,9 +20,29 @@ type ToolError struct {
 	Data any
 	// Status is the HTTP status, from 400 to 499. Default: 422.
 	Status int
+
+	_ [0]func() // keeps errors.Is from using ==, which panics if Data is a map or a slice
 }
 
 func (e ToolError) Error() string { return e.Code + ": " + e.Message }
+
+// Is lets errors.Is match a ToolError that has the same Code.
+func (e ToolError) Is(target error) bool {
+	other, ok := asToolError(target)
+	return ok && other.Code == e.Code
+}
+
+func asToolError(err error) (ToolError, bool) {
+	switch e := err.(type) { //nolint:errorlint // its callers have done the unwrapping
+	case ToolError:
+		return e, true
+	case *ToolError:
+		if e != nil {
+			return *e, true
+		}
+	}
+	return ToolError{}, false
+}
 
 // Problem makes e a problem.Describer.
 func (e ToolError) Problem() *problem.Problem {
@@ -40,10 +60,7 @@ func (e ToolError) Problem() *problem.Problem {
 // is only the Cause of another problem was not meant for them.
 func toolErrorText(err error) ([]byte, bool) {
 	described, _ := errors.AsType[problem.Describer](err)
-	e, ok := described.(ToolError)
-	if pointer, isPointer := described.(*ToolError); isPointer && pointer != nil {
-		e, ok = *pointer, true
-	}
+	e, ok := asToolError(described)
 	if !ok {
 		return nil, false
 	}

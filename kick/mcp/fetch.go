@@ -57,11 +57,11 @@ func FetchJSON[Out any](ctx context.Context, method, path string, body any) (out
 	if err != nil {
 		return out, err
 	}
-	defer res.Body.Close() //nolint:errcheck // it was only read
+	defer res.Body.Close()
 	data, err = io.ReadAll(res.Body)
 	var p problem.Problem
 	switch {
-	case err != nil || res.StatusCode == http.StatusNoContent:
+	case err != nil || len(data) == 0 && res.StatusCode < http.StatusMultipleChoices:
 		return out, err
 	case res.StatusCode < http.StatusMultipleChoices:
 		err = json.Unmarshal(data, &out)

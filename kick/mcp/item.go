@@ -111,7 +111,7 @@ func describe(tool Tool) (string, error) {
 // structure decides how a tool's result is sent, and returns its output schema.
 func (s *Server) structure(item *catalog.Item, tool Tool) ([]byte, error) {
 	r := item.Action.Route
-	item.Blocks = r.Out == reflect.TypeFor[[]Content]()
+	item.Blocks = r.Out == reflect.TypeFor[[]Content]() || r.Out == reflect.TypeFor[Content]()
 	switch {
 	case tool.OutputSchema != nil:
 		if item.Structure = catalog.ByKind; r.Out != nil && (r.Output == nil || item.Blocks) {
@@ -125,7 +125,7 @@ func (s *Server) structure(item *catalog.Item, tool Tool) ([]byte, error) {
 		return nil, nil
 	}
 	text, wrapped, err := toolmap.OutputSchema(r)
-	if wrapped {
+	if item.Zero = toolmap.ZeroOutput(r); wrapped {
 		item.Structure = catalog.Wrapped
 	} else if text != nil {
 		item.Structure = catalog.AsObject

@@ -99,11 +99,20 @@ func (s *Server) register(r registration) error {
 	return s.install(engine, r)
 }
 
-// registerEarly installs the providers that came before the app's pipeline was known.
+// registerEarly installs the last of the providers that came during boot. Those that come
+// afterwards are installed at once.
 func (s *Server) registerEarly(engine *pipeline.Engine) error {
 	s.mu.Lock()
+	s.engine = engine
+	s.mu.Unlock()
+	return s.installEarly(engine)
+}
+
+// installEarly installs the providers that are waiting for the app's pipeline.
+func (s *Server) installEarly(engine *pipeline.Engine) error {
+	s.mu.Lock()
 	early := s.early
-	s.engine, s.early = engine, nil
+	s.early = nil
 	s.mu.Unlock()
 	var faults []error
 	for _, r := range early {
@@ -167,14 +176,12 @@ func checkCustomInput(t reflect.Type) error {
 func (s *Server) unregister(kind catalog.Kind, name string) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.engine == nil {
-		return s.forget(kind, name)
+	forgotten := s.forget(kind, name)
+	if s.wire == nil || !s.wire.Catalog.Remove(kind, name) {
+		return forgotten
 	}
-	removed := s.wire.Catalog.Remove(kind, name)
-	if removed {
-		s.wire.Changed(kind)
-	}
-	return removed
+	s.wire.Changed(kind)
+	return true
 }
 
 // forget drops an early registration.

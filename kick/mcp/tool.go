@@ -63,23 +63,20 @@ func (t Tool) AttachTo(m *routing.Metadata) { m.Add(t) }
 // route itself has a mark. [Server.IsTool] says whether a server does expose it.
 func ToolOf(route routing.Route) (options Tool, marked bool) {
 	r := inner(route)
-	var own []Tool
-	for _, mark := range pipeline.All[Tool](r) {
-		if mark.Level == pipeline.RouteLevel {
-			own = append(own, mark.Value)
-		} else {
-			options = options.with(mark.Value)
-		}
-	}
+	var marks []pipeline.Entry[Tool]
 	for _, setting := range pipeline.All[pipeline.Setting](r) {
 		if value, ok := setting.Value.Value.(Tool); ok && r.Has(setting.Value.Flag) {
-			options = options.with(value)
+			marks = append(marks, pipeline.Entry[Tool]{Value: value, Level: setting.Level})
 		}
 	}
-	for _, mark := range own {
-		options = options.with(mark)
+	for _, mark := range pipeline.All[Tool](r) { // after the flags, so as to beat those of its own level
+		marks, marked = append(marks, mark), marked || mark.Level == pipeline.RouteLevel
 	}
-	return options, len(own) > 0
+	slices.SortStableFunc(marks, func(a, b pipeline.Entry[Tool]) int { return cmp.Compare(a.Level, b.Level) })
+	for _, mark := range marks {
+		options = options.with(mark.Value)
+	}
+	return options, marked
 }
 
 // with returns t as a narrower level overrides it.

@@ -46,7 +46,8 @@ type Item struct {
 
 	// Of a tool:
 	Structure Structure
-	Blocks    bool // its JSON is already a list of content blocks
+	Zero      []byte // the JSON that stands for an answer with no body, if not {}
+	Blocks    bool   // its JSON is already a content block, or a list of them
 	ReadOnly  bool
 	Mirrors   []Mirror
 

@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/kickgo/kickgo/internal/input"
 	"github.com/kickgo/kickgo/internal/jsonx"
+	"github.com/kickgo/kickgo/internal/pipeline"
 	"github.com/kickgo/kickgo/internal/toolmap"
 )
 
@@ -20,22 +22,33 @@ func appendText[Text ~string | ~[]byte](dst []byte, text Text) []byte {
 	return append(jsonx.AppendQuote(append(dst, `{"content":[{"type":"text","text":`...), text), "}]"...)
 }
 
+// pictures are the types that models can see, and that no other bytes are mistaken for.
+var pictures = []string{"image/png", "image/jpeg", "image/gif", "image/webp"}
+
 func appendSuccess(dst []byte, r *Request, res *toolmap.Response) []byte {
 	body := res.Body()
-	if len(body) == 0 && (res.Status == http.StatusNoContent || !strings.HasPrefix(input.ContentType(res.Header()), "text/plain")) {
-		dst = appendText(dst, fmt.Sprintf("Done (%d %s).", res.Status, http.StatusText(res.Status)))
-		if r.item.Structure == AsObject {
-			dst = append(dst, `,"structuredContent":{}`...)
+	if len(body) == 0 {
+		zero := r.item.Zero // clients refuse a result without the structure that they were promised
+		if len(zero) == 0 {
+			zero = []byte("{}")
 		}
-		return dst
+		return appendStructured(appendText(dst, fmt.Sprintf("Done (%d %s).", res.Status, http.StatusText(res.Status))), r.item.Structure, zero)
 	}
 	if compact, ok := jsonBody(res); ok {
-		if r.item.Blocks && compact[0] == '[' {
+		switch {
+		case r.item.Blocks && compact[0] == '[':
 			return append(append(dst, `{"content":`...), compact...)
+		case r.item.Blocks && compact[0] == '{':
+			return append(append(append(dst, `{"content":[`...), compact...), ']')
 		}
 		return appendStructured(appendText(dst, compact), r.item.Structure, compact)
 	}
 	media := res.MediaType()
+	if media == "application/octet-stream" && r.item.Action.Route.Reply == pipeline.ReplyBytes { // the default, so the handler named none
+		if sniffed := http.DetectContentType(body); slices.Contains(pictures, sniffed) {
+			media = sniffed
+		}
+	}
 	switch sort, _, _ := strings.Cut(media, "/"); {
 	case sort == "image" || sort == "audio":
 		return append(AppendMedia(append(dst, `{"content":[`...), sort, media, body), ']')

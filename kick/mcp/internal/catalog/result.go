@@ -81,14 +81,16 @@ func ErrorText(code, message string, data []byte) []byte {
 }
 
 func (c *Catalog) errorText(res *toolmap.Response) []byte {
-	if text, ok := c.ToolError(res.Failure); ok && res.Status < http.StatusInternalServerError {
+	if text, ok := c.ToolError(res.Failure); ok && res.Status < http.StatusInternalServerError && !res.TooLarge {
 		return text
 	}
 	status, body := fmt.Appendf(nil, "%d %s", res.Status, http.StatusText(res.Status)), res.Body()
 	switch {
-	case res.Status < http.StatusBadRequest:
+	case res.Status < http.StatusBadRequest && res.Header().Get("Location") != "":
 		return fmt.Appendf(status, ": not followed; Location: %s", res.Header().Get("Location"))
-	case res.TooLarge || len(body) == 0 || !utf8.Valid(body):
+	case res.TooLarge:
+		return fmt.Appendf(status, ": the details are over the limit of %d bytes", c.Limits.Result)
+	case len(body) == 0 || !utf8.Valid(body):
 		return status
 	case res.MediaType() == problem.ContentType:
 		return body
