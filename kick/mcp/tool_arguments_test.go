@@ -1,0 +1,350 @@
+package mcp_test
+
+import (
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/kickgo/kickgo/kick/kicktest"
+	"github.com/kickgo/kickgo/kick/mcp"
+	"github.com/kickgo/kickgo/kick/problem"
+	"github.com/kickgo/kickgo/kick/routing"
+)
+
+func TestToolPathArgumentsReachOnlyTheirOwnRoute(t *testing.T) {
+	t.Parallel()
+	type one struct {
+		ID string `path:"id" json:"id"`
+	}
+	type two struct {
+		ID   string `path:"id" json:"id"`
+		Rest string `path:"*" json:"path"`
+	}
+	other := func(context.Context, routing.None) (string, error) {
+		t.Error("another route ran")
+		return "", nil
+	}
+	app := toolServe(t, mcp.Options{},
+		routing.Get("/tasks/:id", toolEcho[one], toolMark("get")), routing.Get("/files/:id/*", toolEcho[two], toolMark("file")),
+		routing.Get("/tasks", other), routing.Get("/admin", other), routing.Get("/tasks/export", other),
+		routing.Get("/tasks/:id/b", other), routing.Get("/files/:id/secret", other))
+	toolEras(t, app.App, func(_ *testing.T, c toolClient) {
+		for _, id := range []string{"../admin", "a?x=1", "a b", "a/b", "50%", "é", "%2F", "a%2Fb/%", "%2e%2e", "a#b", "a:b", "*", "+", "/", "export/", " export", "Export", "a\n\x00", `a\b`, "..."} {
+			arguments := toolJSON(one{id})
+			c.gives("get", arguments, arguments)
+			for _, rest := range []string{"", "x/y z", "50%/%2F", "/secret"} {
+				arguments = toolJSON(two{id, rest})
+				c.gives("file", arguments, arguments)
+			}
+		}
+		for _, id := range []string{`""`, `"."`, `".."`, `"export"`, `null`, `["a"]`, `{}`} {
+			c.fails("get", `{"id":`+id+`}`, `"field":"id"`)
+		}
+		c.fails("get", "", "id is required")
+		c.fails("file", `{"id":"a","path":"../../admin"}`, `"field":"path"`)
+		c.fails("file", `{"id":"a","path":"secret"}`, "reserved for another route")
+	})
+}
+
+func TestToolArgumentsGoWhereTheirFieldsAreDeclared(t *testing.T) {
+	t.Parallel()
+	type (
+		update struct {
+			ID     int    `path:"id"`
+			NewID  int    `json:"id" tool:"new_id" validate:"max=5"`
+			DryRun bool   `query:"dry_run"`
+			Owner  string `json:"owner" tool:"-"`
+		}
+		tagged struct {
+			Tags []string `query:"tags"`
+			IDs  []int    `query:"ids"`
+		}
+		bulk struct {
+			ID   int      `path:"id"`
+			Tags []string `body:"" validate:"dive,required"`
+		}
+		wrapped struct {
+			ID   int `path:"id"`
+			Task struct {
+				Title string `json:"title"`
+			} `body:""`
+		}
+		withheld struct {
+			Task *struct{ Title string } `body:"" tool:"-"`
+		}
+		form struct {
+			Name  string   `form:"full name"`
+			Likes []string `form:"likes"`
+		}
+		upload struct {
+			Type string `header:"Content-Type" tool:"type"`
+			Data []byte `body:""`
+		}
+	)
+	body := func(ctx context.Context) string {
+		return routing.Request(ctx).Header.Get("Content-Type") + " " + string(toolMust(routing.Body(ctx)))
+	}
+	app := toolServe(t, mcp.Options{},
+		routing.Put("/tasks/:id", toolEcho[update], toolMark("update")),
+		routing.Get("/tasks", toolEcho[tagged], toolMark("list")),
+		routing.Delete("/tasks/:id", toolEcho[wrapped], toolMark("drop")),
+		routing.Post("/withheld", toolEcho[withheld], toolMark("withheld")),
+		routing.Put("/tags/:id", func(ctx context.Context, _ bulk) (string, error) { return body(ctx), nil }, toolMark("bulk")),
+		routing.Post("/form", func(ctx context.Context, _ form) (string, error) { return body(ctx), nil }, toolMark("form")),
+		routing.Post("/upload", func(ctx context.Context, _ upload) (string, error) { return body(ctx), nil }, toolMark("upload")))
+	toolEras(t, app.App, func(_ *testing.T, c toolClient) {
+		c.gives("update", `{"id":1,"new_id":2,"dry_run":true}`, `{"ID":1,"id":2,"DryRun":true,"owner":""}`)
+		c.fails("update", `{"id":1,"new_id":6}`, "new_id must be at most 5")
+		c.fails("update", `{"id":1,"owner":"bob"}`, "owner is not a known argument")
+		c.gives("list", `{"tags":["a,b","c","","d&e=f"],"ids":[1,2]}`, `{"Tags":["a,b","c","","d&e=f"],"IDs":[1,2]}`)
+		c.fails("list", `{"tags":[["a"]]}`, `"field":"tags"`)
+		c.gives("drop", `{"id":1,"title":"x"}`, `{"ID":1,"Task":{"title":"x"}}`)
+		c.fails("withheld", `{"Title":"x"}`, "Title is not a known argument")
+		c.gives("withheld", "", `{"Task":null}`)
+		c.gives("bulk", `{"id":1,"body":["a","b"]}`, `application/json ["a","b"]`)
+		c.fails("bulk", `{"id":1,"body":["a",""]}`, `"field":"body[1]"`)
+		c.gives("form", `{"full_name":"A & B","likes":["x","y"]}`, "application/x-www-form-urlencoded full+name=A+%26+B&likes=x&likes=y")
+		c.gives("upload", `{"body":"aGk="}`, "application/octet-stream hi")
+		c.gives("upload", `{"body":"aGk=","type":"text/csv"}`, "text/csv hi")
+		c.fails("upload", `{"body":"hi there"}`, "body must be a base64 string")
+	})
+}
+
+func TestToolNumbersKeepTheirDigits(t *testing.T) {
+	t.Parallel()
+	type numbers struct {
+		Path   int64           `path:"path" json:"path"`
+		Query  int64           `query:"query" json:"query"`
+		Text   string          `query:"text" json:"text"`
+		Header uint64          `header:"X-N" tool:"header" json:"header"`
+		Body   int64           `json:"body"`
+		List   []int64         `json:"list"`
+		Any    any             `json:"any"`
+		Number json.Number     `json:"number"`
+		Raw    json.RawMessage `json:"raw"`
+		Quoted int64           `json:"quoted,string"`
+	}
+	const all = `{"path":N,"query":N,"text":"N","header":N,"body":N,"list":[N],"any":{"n":N},"number":N,"raw":N,"quoted":"N"}`
+	toolEras(t, toolServe(t, mcp.Options{}, routing.Post("/:path", toolEcho[numbers], toolMark("echo"))).App, func(_ *testing.T, c toolClient) {
+		for _, n := range []string{"1234567", "9007199254740993", "9223372036854775807"} {
+			want := strings.ReplaceAll(all, "N", n)
+			c.gives("echo", want, want)
+			c.gives("echo", strings.ReplaceAll(want, `"`+n+`"`, n), want)
+			c.gives("echo", strings.ReplaceAll(strings.NewReplacer(`"any":{"n":N}`, `"any":{"n":`+n+`}`, `"raw":N`, `"raw":`+n, `"N"`, "N").Replace(all), "N", `"`+n+`"`), want)
+		}
+		c.fails("echo", `{"path":9223372036854775808}`, "path must be an integer from")
+	})
+}
+
+type toolFilter struct {
+	A    int    `json:"a"`
+	Note string `json:"note,omitempty"`
+}
+
+type toolSearch struct {
+	Limit  int         `json:"limit" default:"20" validate:"max=100"`
+	Code   string      `json:"code,omitempty"`
+	Open   bool        `json:"open" default:"true"`
+	After  *time.Time  `json:"after,omitempty"`
+	Filter *toolFilter `json:"filter,omitempty"`
+	IDs    []int       `json:"ids,omitempty"`
+	Title  string      `json:"title,omitempty"`
+}
+
+// toolQuery is a toolSearch in the query.
+type toolQuery struct {
+	Limit  int         `query:"limit" json:"limit" default:"20" validate:"max=100"`
+	Code   string      `query:"code" json:"code,omitempty"`
+	Open   bool        `query:"open" json:"open" default:"true"`
+	After  *time.Time  `query:"after" json:"after,omitempty"`
+	Filter *toolFilter `query:"filter" json:"filter,omitempty"`
+	IDs    []int       `query:"ids" json:"ids,omitempty"`
+	Title  string      `query:"title" json:"title,omitempty"`
+}
+
+func TestToolUntidyArgumentsAreMendedOrExplained(t *testing.T) {
+	t.Parallel()
+	app := toolServe(t, mcp.Options{}, routing.Post("/", toolEcho[toolSearch], toolMark("body")), routing.Get("/", toolEcho[toolQuery], toolMark("query")))
+	toolMust(0, app.server.RegisterProvider(mcp.ToolProvider{Name: "p", Tools: []mcp.CustomTool{mcp.NewTool(toolMark("custom"), toolEcho[toolSearch])}}))
+	const defaults = `{"limit":20,"open":true}`
+	toolEras(t, app.App, func(_ *testing.T, c toolClient) {
+		for _, name := range []string{"body", "query", "custom"} {
+			for arguments, want := range map[string]string{
+				`{"limit":"5","filter":"{\"a\":1}"}`:  `{"limit":5,"open":true,"filter":{"a":1}}`,
+				`{"code":"007","title":"[1]"}`:        `{"limit":20,"code":"007","open":true,"title":"[1]"}`,
+				`{"limit":5.0,"open":"False"}`:        `{"limit":5,"open":false}`,
+				`{"limit":" 5.0 ","ids":"[1,\"2\"]"}`: `{"limit":5,"open":true,"ids":[1,2]}`,
+				`{"filter":{"a":"1","note":null}}`:    `{"limit":20,"open":true,"filter":{"a":1}}`,
+				`{"limit":0,"open":false}`:            `{"limit":0,"open":false}`,
+				`{"after":null,"limit":""}`:           defaults,
+				`{"after":"","open":null,"ids":""}`:   defaults,
+				`{}`:                                  defaults,
+				`null`:                                defaults,
+				``:                                    defaults,
+			} {
+				c.gives(name, arguments, want)
+			}
+			c.fails(name, `{"limit":"many"}`, "limit must be an integer")
+			c.fails(name, `{"limit":5.5}`, "limit must be an integer")
+			c.fails(name, `{"limit":"500"}`, "limit must be at most 100")
+			c.fails(name, `{"titel":"x"}`, "titel is not a known argument", `did you mean \"title\"`)
+			c.fails(name, `{"Title":"x"}`, `did you mean \"title\"`)
+			c.fails(name, `{"filter":{"b":1}}`, `"field":"filter.b"`)
+			c.fails(name, `{"filter":"{a:1}"}`, "filter must be an object")
+			c.fails(name, `{"after":"02/01/2027"}`, "after must be an RFC 3339 time such as")
+			c.fails(name, `[1]`, "must be a JSON object")
+		}
+	})
+}
+
+func TestToolRulesAreThoseOfTheRoute(t *testing.T) {
+	t.Parallel()
+	type item struct {
+		Name string `json:"name" validate:"required"`
+	}
+	type order struct {
+		Agreed bool   `json:"agreed" validate:"required"`
+		Items  []item `json:"items"`
+	}
+	type paged struct {
+		Page int `query:"page"`
+		Size int `query:"page[size]" validate:"max=50"`
+	}
+	app := toolServe(t, mcp.Options{},
+		routing.Post("/", toolEcho[order], toolMark("order")),
+		routing.Put("/", toolEcho[order], toolMark("lax"), routing.IgnoreUnknown),
+		routing.Get("/", toolEcho[paged], toolMark("page")),
+		routing.Get("/own", func(context.Context, paged) (string, error) {
+			return "", &problem.Problem{Status: http.StatusUnprocessableEntity, Detail: "my words", Errors: []problem.FieldError{{Field: "page[size]", Message: "is odd"}}}
+		}, toolMark("own")))
+	toolEras(t, app.App, func(_ *testing.T, c toolClient) {
+		c.gives("order", `{"agreed":false}`, `{"agreed":false,"items":[]}`)
+		c.fails("order", `{}`, "agreed is required")
+		c.fails("order", `{"agreed":null}`, "agreed is required")
+		c.fails("order", `{"agreed":true,"items":[{}]}`, `"status":422`, `"field":"items[0].name"`)
+		c.gives("lax", `{"agreed":true,"other":1}`, `{"agreed":true,"items":[]}`)
+		c.gives("page", `{"page":2,"page_size":5}`, `{"Page":2,"Size":5}`)
+		c.fails("page", `{"page_size":51}`, `"detail":"page_size must`, `"field":"page_size"`)
+		c.fails("own", "", `"title":"Unprocessable Entity"`, `"detail":"my words"`, `"field":"page_size"`)
+	})
+}
+
+func TestToolClearSetsNullAndNullDoesNot(t *testing.T) {
+	t.Parallel()
+	type address struct {
+		City routing.Nullable[string] `json:"city,omitzero"`
+		Zip  int                      `json:"zip,omitzero"`
+	}
+	type patch struct {
+		Title   *string                  `json:"title,omitzero"`
+		Due     routing.Nullable[int]    `json:"due,omitzero"`
+		Note    routing.Nullable[string] `json:"note,omitzero" tool:"remark"`
+		Address *address                 `json:"address,omitzero"`
+	}
+	toolEras(t, toolServe(t, mcp.Options{}, routing.Patch("/", toolEcho[patch], toolMark("patch"))).App, func(t *testing.T, c toolClient) {
+		toolHolds(t, toolJSON(c.tools["patch"].InputSchema), `"enum":["due","remark","address.city"]`)
+		for arguments, want := range map[string]string{
+			`{"due":null,"remark":null,"clear":null}`:        `{}`,
+			`{"due":3,"remark":"","clear":[]}`:               `{"due":3,"note":""}`,
+			`{"clear":["due","remark","due"]}`:               `{"due":null,"note":null}`,
+			`{"clear":"due","due":null,"title":"x"}`:         `{"title":"x","due":null}`,
+			`{"clear":"[\"due\"]"}`:                          `{"due":null}`,
+			`{"address":{"city":null}}`:                      `{"address":{}}`,
+			`{"clear":["address.city"]}`:                     `{"address":{"city":null}}`,
+			`{"clear":["address.city"],"address":{"zip":1}}`: `{"address":{"city":null,"zip":1}}`,
+		} {
+			c.gives("patch", arguments, want)
+		}
+		c.fails("patch", `{"clear":["title"]}`, "clear can only name due, remark, address.city")
+		c.fails("patch", `{"clear":["due"],"due":1}`, "due is both given a value and listed in clear")
+		c.fails("patch", `{"clear":["address.city"],"address":"{\"city\":\"Rome\"}"}`, "address.city is both")
+	})
+}
+
+func TestToolHeadersAreArgumentsOnlyIfTheyOptIn(t *testing.T) {
+	t.Parallel()
+	type keyed struct {
+		Key    string `header:"Idempotency-Key" tool:"key" validate:"required"`
+		Tenant string `header:"X-Tenant"`
+		Theme  string `cookie:"theme"`
+	}
+	app := toolServe(t, mcp.Options{}, routing.Post("/", toolEcho[keyed], toolMark("keyed")))
+	toolEras(t, app.WithHeader("Idempotency-Key", "outer").WithHeader("Cookie", "theme=dark"), func(_ *testing.T, c toolClient) {
+		c.gives("keyed", `{"key":"k1"}`, `{"Key":"k1","Tenant":"","Theme":"dark"}`)
+		c.fails("keyed", `{}`, `"field":"key"`)
+		c.fails("keyed", `{"key":"a\r\nX-Tenant: b"}`, "key must be one line")
+		c.fails("keyed", `{"key":"k","X-Tenant":"b","theme":"x"}`, "X-Tenant is not a known argument", "theme is not a known argument")
+	})
+}
+
+func TestToolRawHandlersGetArgumentsByTheVerb(t *testing.T) {
+	t.Parallel()
+	const schema = `{"type":"object","additionalProperties":false,"required":["n"],"properties":{
+		"n":{"type":"integer","maximum":9},"on":{"type":"boolean"},"code":{"type":"string"},"ids":{"type":"array","items":{"type":"integer"}},
+		"at":{"type":"object","properties":{"x":{"type":"integer"},"y":{"type":"integer"},"z":{"type":["integer","null"]}}}}}`
+	app := toolServe(t, mcp.Options{},
+		routing.Handle(http.MethodGet, "/a/:id", toolShowRequest, toolMark("get")),
+		routing.Handle(http.MethodDelete, "/a/:id", toolShowRequest, toolMark("delete")),
+		routing.Handle(http.MethodPost, "/a/:id", toolShowRequest, toolMark("post")),
+		routing.Handle(http.MethodGet, "/b/:id", toolShowRequest, toolWithSchema("get_given", schema)),
+		routing.Handle(http.MethodPut, "/b/:id", toolShowRequest, toolWithSchema("put_given", schema)),
+		routing.Handle(http.MethodGet, "/c/:n", toolShowRequest, toolWithSchema("path_given", schema)))
+	toolEras(t, app.App, func(t *testing.T, c toolClient) {
+		const plain = `{"id":1234567,"q":"a b","tags":["x","y"],"no":null}`
+		c.gives("get", plain, "/a/1234567?q=a+b&tags=x&tags=y")
+		c.gives("delete", plain, "/a/1234567?q=a+b&tags=x&tags=y")
+		c.gives("post", plain, `/a/1234567 {"q":"a b","tags":["x","y"]}`)
+		c.gives("post", `{"id":"a"}`, `/a/a {}`)
+
+		toolHolds(t, toolJSON(c.tools["put_given"].InputSchema), `"id":{"type":"string"}`, `"required":["n","id"]`)
+		const untidy = `{"id":7,"n":5.0,"on":"True","code":"007","ids":"[1,\"2\"]"}`
+		c.gives("get_given", untidy, "/b/7?n=5&on=true&code=007&ids=1&ids=2")
+		c.gives("put_given", untidy, `/b/7 {"n":5,"on":true,"code":"007","ids":[1,2]}`)
+		c.gives("put_given", `{"id":7,"n":"5","on":"","at":{"x":"1","y":null,"z":null}}`, `/b/7 {"n":5,"at":{"x":1,"z":null}}`)
+		c.gives("path_given", `{"n":5.0}`, "/c/5")
+		c.fails("put_given", `{"id":7,"n":10}`, "/properties/n", "maximum")
+		c.fails("get_given", `{"id":7,"n":1,"other":1}`, "other")
+		c.fails("get_given", `{"id":7}`, "required")
+	})
+}
+
+func TestToolInputSchemaNarrowsATypedRoute(t *testing.T) {
+	t.Parallel()
+	type in struct {
+		ID    int  `path:"id"`
+		Limit int  `query:"limit"`
+		Force bool `json:"force"`
+	}
+	narrow := toolWithSchema("narrow", `{"type":"object","properties":{"limit":{"type":"integer","maximum":5}}}`)
+	toolEras(t, toolServe(t, mcp.Options{}, routing.Post("/:id", toolEcho[in], narrow)).App, func(t *testing.T, c toolClient) {
+		toolEqual(t, toolJSON(c.tools["narrow"].InputSchema), `{"properties":{"id":{"type":"integer"},"limit":{"maximum":5,"type":"integer"}},"required":["id"],"type":"object"}`)
+		c.gives("narrow", `{"id":"1","limit":"5"}`, `{"ID":1,"Limit":5,"force":false}`)
+		c.fails("narrow", `{"id":1,"limit":6}`, "limit")
+		c.fails("narrow", `{"id":1,"force":true}`, "force is not a known argument")
+	})
+}
+
+func TestToolBodyLimitIsThatOfItsRoute(t *testing.T) {
+	t.Parallel()
+	const raised = 3 << 19
+	type text struct {
+		Text string `json:"text"`
+	}
+	size := func(_ context.Context, in text) (int, error) { return len(in.Text), nil }
+	app := toolServe(t, mcp.Options{},
+		routing.Post("/small", size, toolMark("small")),
+		routing.Post("/large", size, toolMark("large"), routing.BodyLimit(raised)),
+		routing.Post("/bytes", func(_ context.Context, in []byte) (int, error) { return len(in), nil }, toolMark("bytes"), routing.BodyLimit(raised)))
+	long := `{"text":"` + strings.Repeat("x", raised-20) + `"}`
+	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
+		c := toolConnect(t, app.App, era)
+		c.gives("large", long, fmt.Sprint(raised-20))
+		c.fails("small", long, `"status":413`)
+		c.gives("bytes", `{"body":"`+base64.StdEncoding.EncodeToString(make([]byte, raised))+`"}`, fmt.Sprint(raised))
+	})
+}
