@@ -35,7 +35,7 @@ func (a *App) Do(method, path string, body any) *Response {
 	if err != nil {
 		a.t.Fatal(err)
 	}
-	defer res.Body.Close() //nolint:errcheck // it was only read
+	defer res.Body.Close()
 	data, err := io.ReadAll(res.Body)
 	if err != nil {
 		a.t.Fatalf("%s %s: %v", method, path, err)
@@ -52,7 +52,8 @@ func (r *Response) Problem(status int) problem.Problem {
 	return decode[problem.Problem](r.t, r.Body)
 }
 
-// Get sends a GET that must succeed, and returns its JSON as a T.
+// Get sends a GET that must succeed, and returns its JSON as a T. Here and in the other
+// typed calls, a T that is string gets the text as it came.
 func Get[T any](a *App, path string) T {
 	a.t.Helper()
 	return succeed[T](a, http.MethodGet, path, nil)
@@ -88,7 +89,7 @@ func succeed[T any](a *App, method, path string, body any) (value T) {
 	if r.Status/100 != 2 {
 		a.t.Fatalf("%s %s: %d %s", method, path, r.Status, r.Body)
 	}
-	if r.Status == http.StatusNoContent {
+	if r.Body == "" {
 		return value
 	}
 	return decode[T](a.t, r.Body)
@@ -113,7 +114,9 @@ func encode(t testing.TB, body any) []byte {
 
 func decode[T any](t testing.TB, text string) (value T) {
 	t.Helper()
-	if err := json.Unmarshal([]byte(text), &value); err != nil {
+	if plain, ok := any(&value).(*string); ok { // as a handler's string is sent as text
+		*plain = text
+	} else if err := json.Unmarshal([]byte(text), &value); err != nil {
 		t.Fatalf("decoding %s: %v", text, err)
 	}
 	return value
