@@ -54,8 +54,8 @@ func RequestInput(ctx context.Context, key string, method InputMethod, params js
 		return nil, err
 	}
 	request := ask.Request{Method: string(method), Params: params}
-	if response := c.round.Response(key, request); response != nil {
-		return response, nil
+	if response, err := c.round.Response(key, request); err != nil || jsonx.KindOf(response) == jsonx.Object {
+		return response, err
 	}
 	return nil, c.put(key, request, request)
 }

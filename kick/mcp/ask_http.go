@@ -3,6 +3,7 @@ package mcp
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
 
 	"github.com/kickgo/kickgo/internal/jsonx"
@@ -41,7 +42,7 @@ func httpConversation(x *pipeline.Exchange) (*conversation, error) {
 	}
 	body, err := x.Body()
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("mcp: a question is bound to the request's body, so it cannot follow an upload or a streamed read: %w", err)
 	}
 	r, signer := x.Request, s.wire.Catalog.Signer
 	caller := catalog.Caller{Header: r.Header, Client: x.Client, Verified: x.Verified}

@@ -47,8 +47,9 @@ func Progress(ctx context.Context, done, total float64, message string) {
 	}
 }
 
-// Log sends the client a log message, if it has asked for that level. It does nothing over
-// plain HTTP. Protocol 2026-07-28 deprecates these messages, so prefer [Progress].
+// Log sends the client a log message, if it takes that level: a session takes Info and above
+// until it says otherwise, and a 2026-07-28 request only what it asks for. It does nothing over
+// plain HTTP. That protocol deprecates these messages, so prefer [Progress].
 func Log(ctx context.Context, level slog.Level, message string) {
 	r := requestOf(ctx)
 	switch {

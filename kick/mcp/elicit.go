@@ -32,6 +32,7 @@ var (
 // comes the handler runs again from the top, and this time Elicit returns it; so ask before
 // you change anything. If message is not the same as before, the question is put again.
 // To ask several in one round, call Elicit for each before returning an error.
+// Call it from one goroutine at a time.
 //
 // A plain HTTP caller gets 428 with the question, and repeats its request with the answer.
 func Elicit[T any](ctx context.Context, key, message string) (T, error) {
@@ -88,11 +89,15 @@ func ElicitSchema(ctx context.Context, key, message string, schema json.RawMessa
 // elicit gives the content of an accepted answer to take, or opens the question.
 func (c *conversation) elicit(key, message string, schema json.RawMessage, take func([]byte) error) error {
 	request := question(message, schema)
+	sent, err := c.round.Response(key, request)
+	if err != nil {
+		return err
+	}
 	var response struct {
 		Action  string    `json:"action"`
 		Content jsonx.Raw `json:"content"`
 	}
-	if jsonx.Unmarshal(c.round.Response(key, request), &response) != nil {
+	if jsonx.Unmarshal(sent, &response) != nil {
 		return c.put(key, request, request)
 	}
 	switch response.Action {
@@ -104,9 +109,10 @@ func (c *conversation) elicit(key, message string, schema json.RawMessage, take 
 		if response.Content == nil || jsonx.KindOf(response.Content) == jsonx.Null {
 			response.Content = jsonx.Raw("{}")
 		}
-		refused, ok := errors.AsType[*problem.Problem](take(response.Content))
+		err := take(response.Content)
+		refused, ok := errors.AsType[*problem.Problem](err)
 		if !ok {
-			return nil
+			return err
 		}
 		message += "\n\nThe last answer was not accepted: " + refused.Detail
 	}

@@ -139,6 +139,9 @@ func (s *Server) resourceItem(route routing.Route, r Resource, provider string) 
 		if item.Template, err = uritemplate.New(r.URI); err != nil {
 			return item, boot.Faultf("%q is not an RFC 6570 template: %w", r.URI, err)
 		}
+		if start, _, _ := strings.Cut(r.URI, "{"); start != "" && !strings.Contains(r.URI, ":") {
+			return item, boot.Faultf("%q is not a template of URIs, such as tasks://{id}", r.URI)
+		}
 		summary.Kind, summary.URI, summary.URITemplate, variables = KindTemplate, "", r.URI, item.Template.Varnames()
 	} else if u, err := url.Parse(r.URI); err != nil || u.Scheme == "" {
 		return item, boot.Faultf("%q is not a URI such as docs://readme", r.URI)
@@ -154,13 +157,23 @@ func (s *Server) resourceItem(route routing.Route, r Resource, provider string) 
 	}
 
 	var listFault, completeFault error
-	item.List, listFault = companion(s, route, "list", lister(r.List))
+	item.List, listFault = companion(s, route, "list", lister(r.List, r.MIMEType))
 	item.Complete, completeFault = companion(s, route, "complete", r.Complete)
 	item.Listing, err = jsonx.Marshal(struct {
 		URITemplate string `json:"uriTemplate,omitempty"`
 		ResourceEntry
 	}{summary.URITemplate, ResourceEntry{summary.URI, summary.Name, r.Title, cmp.Or(r.Description, route.Summary()), cmp.Or(r.MIMEType, replyTypes[inner(route).Reply])}})
-	return item, errors.Join(checkVariables(item.Action, r.URI, variables), listFault, completeFault, err)
+	return item, errors.Join(checkVariables(item.Action, r.URI, variables), checkCache(r.Cache, summary.Scopes), listFault, completeFault, err)
+}
+
+func checkCache(cache Cache, scopes []string) error {
+	switch {
+	case cache.TTL < 0:
+		return boot.Faultf("Cache.TTL cannot be negative")
+	case cache.Public && len(scopes) > 0:
+		return boot.Faultf("Cache.Public would let a cache give anyone a resource that needs scopes").Fixf("drop one of the two")
+	}
+	return nil
 }
 
 // checkVariables holds a URI's variables to the arguments of the handler that reads it.
@@ -179,7 +192,7 @@ func checkVariables(action *toolmap.Action, uri string, variables []string) erro
 	return errors.Join(faults...)
 }
 
-func lister(list func(context.Context) ([]ResourceEntry, error)) func(context.Context, routing.None) ([]ResourceEntry, error) {
+func lister(list func(context.Context) ([]ResourceEntry, error), mimeType string) func(context.Context, routing.None) ([]ResourceEntry, error) {
 	if list == nil {
 		return nil
 	}
@@ -187,6 +200,7 @@ func lister(list func(context.Context) ([]ResourceEntry, error)) func(context.Co
 		listed, err := list(ctx)
 		entries := slices.Clone(listed)
 		for i := range entries {
+			entries[i].MIMEType = cmp.Or(entries[i].MIMEType, mimeType)
 			if entries[i].Name = cmp.Or(entries[i].Name, entries[i].URI); entries[i].URI == "" {
 				return nil, errors.New("mcp: List gave an entry with no URI")
 			}

@@ -4,11 +4,14 @@
 package ask
 
 import (
+	"bytes"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"maps"
+	"slices"
 	"sync"
 
 	"github.com/kickgo/kickgo/internal/jsonx"
@@ -28,17 +31,20 @@ type Abilities struct {
 	Roots       bool
 }
 
-// Lacks returns the name of the capability that method needs, if the client does not have it.
-func (a Abilities) Lacks(method string) string {
-	switch {
-	case method == Elicit && !a.Elicitation:
-		return "elicitation"
-	case method == Sample && !a.Sampling:
-		return "sampling"
-	case method == Roots && !a.Roots:
-		return "roots"
+// Lacks returns the names of the capabilities that requests need and the client does not have.
+func (a Abilities) Lacks(requests map[string]Request) (names []string) {
+	for _, request := range requests {
+		switch {
+		case request.Method == Elicit && !a.Elicitation:
+			names = append(names, "elicitation")
+		case request.Method == Sample && !a.Sampling:
+			names = append(names, "sampling")
+		case request.Method == Roots && !a.Roots:
+			names = append(names, "roots")
+		}
 	}
-	return ""
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // A Request is something to ask of the client.
@@ -55,6 +61,7 @@ type Round struct {
 	mu      sync.Mutex
 	state   state
 	pending map[string]Request
+	asked   map[string][]byte // the digests of this run's questions
 }
 
 type state struct {
@@ -87,15 +94,31 @@ func (r *Round) Answer(key string, response []byte) {
 	delete(r.pending, key)
 }
 
-// Response returns the answer to exactly this request, or nil. An answer to other words
-// under the same key does not count.
-func (r *Round) Response(key string, request Request) []byte {
+// Rerun says that the handler is about to run again from the top.
+func (r *Round) Rerun() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if e := r.state.Entries[key]; e != nil && string(e.Digest) == string(digest(request)) {
-		return e.Response
+	clear(r.asked)
+}
+
+// Response returns the answer to exactly this request, or nil. An answer to other words
+// under the same key does not count. Two requests under one key in one run are an error,
+// since each would undo the other's answer for ever.
+func (r *Round) Response(key string, request Request) ([]byte, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	sum := digest(request)
+	if first := r.asked[key]; first != nil && !bytes.Equal(first, sum) {
+		return nil, fmt.Errorf("mcp: two different questions have the key %q; give each its own", key)
 	}
-	return nil
+	if r.asked == nil {
+		r.asked = map[string][]byte{}
+	}
+	r.asked[key] = sum
+	if e := r.state.Entries[key]; e != nil && bytes.Equal(e.Digest, sum) {
+		return e.Response, nil
+	}
+	return nil, nil
 }
 
 // Put opens a question. The client sees shown, which may add to request why its last answer

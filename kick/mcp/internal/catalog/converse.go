@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/kickgo/kickgo/internal/jsonx"
 	"github.com/kickgo/kickgo/kick/mcp/internal/ask"
@@ -20,11 +21,16 @@ func (c *Catalog) converse(ctx context.Context, r *Request, dst []byte) ([]byte,
 		}
 		r.round = round
 	}
+	var asked map[string]int
 	for {
 		if r.round != nil {
-			if err := c.askSession(ctx, r); err != nil {
+			if asked == nil {
+				asked = map[string]int{}
+			}
+			if err := c.askSession(ctx, r, asked); err != nil {
 				return c.unanswered(dst, r, err)
 			}
+			r.round.Rerun()
 		}
 		res := c.call(ctx, r, r.item.Action, r.Arguments)
 		if res.TimedOut || !errors.Is(res.Failure, ask.ErrPending) {
@@ -37,10 +43,8 @@ func (c *Catalog) converse(ctx context.Context, r *Request, dst []byte) ([]byte,
 		if len(pending) == 0 {
 			return dst, &Error{Code: CodeInternal, Message: "the handler waits for a question that it has not asked"}
 		}
-		for _, request := range pending {
-			if lacking := r.Can.Lacks(request.Method); lacking != "" {
-				return c.cannotAsk(dst, r, lacking)
-			}
+		if lacking := r.Can.Lacks(pending); lacking != nil {
+			return c.cannotAsk(dst, r, lacking)
 		}
 		if r.Modern {
 			requests, _ := jsonx.Marshal(pending) // their params were checked when they were put
@@ -62,14 +66,23 @@ func (r *Request) binding() ask.Binding {
 	return ask.Binding{r.Identity().String(), r.Client.Hostname(), r.Method + " " + r.Name, arguments}
 }
 
-// askSession puts the open questions to a 2025 client, one at a time.
-func (c *Catalog) askSession(ctx context.Context, r *Request) error {
+// mostRepeats ends a call whose client keeps giving an answer that is refused, or whose
+// question changes on every run. On 2026-07-28 the client drives the rounds, and can stop.
+const mostRepeats = 10
+
+// askSession puts the open questions to a 2025 client, one at a time. Asked counts them by key.
+func (c *Catalog) askSession(ctx context.Context, r *Request, asked map[string]int) error {
 	pending := r.round.Pending()
 	for _, key := range slices.Sorted(maps.Keys(pending)) {
+		if asked[key]++; asked[key] > mostRepeats {
+			return fmt.Errorf("it was put %d times", mostRepeats)
+		}
 		ctx, cancel := context.WithTimeout(ctx, c.Signer.TTL)
 		response, err := r.Ask(ctx, pending[key])
 		cancel()
-		if err != nil {
+		if errors.Is(err, context.DeadlineExceeded) {
+			return fmt.Errorf("none came within %s", c.Signer.TTL)
+		} else if err != nil {
 			return err
 		}
 		r.round.Answer(key, response)
@@ -81,10 +94,10 @@ func (c *Catalog) unanswered(dst []byte, r *Request, err error) ([]byte, error) 
 	return c.failure(dst, r, "no_answer", fmt.Sprintf("the %s asked a question and got no usable answer, so it stopped there: %.300s", r.Kind, err))
 }
 
-func (c *Catalog) cannotAsk(dst []byte, r *Request, capability string) ([]byte, error) {
-	message := fmt.Sprintf("the %s cannot go on without asking the client, which needs the %s capability", r.Kind, capability)
+func (c *Catalog) cannotAsk(dst []byte, r *Request, capabilities []string) ([]byte, error) {
+	message := fmt.Sprintf("the %s cannot go on without asking the client, which needs the %s capability", r.Kind, strings.Join(capabilities, " and "))
 	if r.Modern {
-		return dst, &Error{Code: codeMissingCapability, Message: message, Data: []byte(`{"requiredCapabilities":{"` + capability + `":{}}}`)}
+		return dst, &Error{Code: codeMissingCapability, Message: message, Data: []byte(`{"requiredCapabilities":{"` + strings.Join(capabilities, `":{},"`) + `":{}}}`)}
 	}
 	return c.failure(dst, r, "cannot_ask", message+", and a session")
 }

@@ -23,15 +23,17 @@ func (c *Catalog) list(ctx context.Context, r *Request, dst []byte) ([]byte, err
 			}
 		}
 	}
+	cache := c.Cache
 	if r.Method == ListResources {
 		for _, template := range s.lists[ListTemplates].items {
+			cache.Public = cache.Public && template.List == nil // its entries are this caller's
 			var err error
 			if dst, err = c.listInstances(ctx, r, template, dst); err != nil {
 				return dst, err
 			}
 		}
 	}
-	return c.finish(append(bytes.TrimSuffix(dst, []byte(",")), ']'), r, complete, &c.Cache), nil
+	return c.finish(append(bytes.TrimSuffix(dst, []byte(",")), ']'), r, complete, &cache), nil
 }
 
 // listInstances appends the resources that a template lists for this caller. They are data,
@@ -44,7 +46,7 @@ func (c *Catalog) listInstances(ctx context.Context, r *Request, template *Item,
 	body, status, err := c.fetchJSON(ctx, r, template.List, nil)
 	var entries []jsonx.Raw
 	switch {
-	case status == http.StatusUnauthorized || status == http.StatusForbidden:
+	case status == http.StatusUnauthorized || status == http.StatusForbidden || status == http.StatusNotFound:
 	case err != nil:
 		return dst, err
 	case jsonx.Unmarshal(body, &entries) != nil:

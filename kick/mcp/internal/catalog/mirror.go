@@ -58,7 +58,7 @@ func MirrorsOf(inputSchema []byte) ([]Mirror, error) {
 // CheckMirrors holds the headers of a request that has been found to its arguments, so that
 // a gateway and the tool cannot be told different things.
 func (r *Request) CheckMirrors() *Error {
-	if r.item == nil || len(r.item.Mirrors) == 0 {
+	if r.item == nil || len(r.item.Mirrors) == 0 || r.mirrored {
 		return nil
 	}
 	arguments := r.Arguments
@@ -75,6 +75,7 @@ func (r *Request) CheckMirrors() *Error {
 			return Refusal(http.StatusBadRequest, CodeHeaderMismatch, "header mismatch: %s must repeat the argument %s", m.header, strings.Join(m.path, "."))
 		}
 	}
+	r.mirrored = true
 	return nil
 }
 
@@ -84,6 +85,7 @@ func (m Mirror) agrees(values []string, arguments jsonx.Node) bool {
 		return len(values) == 0 && (!sent || len(n.Text()) == 0 || n.Kind() == jsonx.Null)
 	}
 	header, ok := DecodeHeader(values[0])
+	ok = ok && !strings.ContainsFunc(values[0], func(c rune) bool { return c > '~' }) // such text comes as base64
 	text := string(n.Text())
 	if n.Kind() == jsonx.Number && jsonx.KindOf([]byte(header)) == jsonx.Number {
 		header, _ = jsonx.Integer(header)

@@ -44,8 +44,9 @@ type Request struct {
 	// Ask puts a question to a 2025 client. It is nil where there is no session to use.
 	Ask func(context.Context, ask.Request) ([]byte, error)
 
-	catalog *Catalog
-	item    *Item
+	catalog  *Catalog
+	item     *Item
+	mirrored bool // its Mcp-Param headers have been checked
 
 	mu       sync.Mutex // guards the rest, which a handler reaches from any goroutine
 	round    *ask.Round

@@ -58,6 +58,12 @@ func (c *Catalog) Serve(ctx context.Context, r *Request, dst []byte) ([]byte, er
 	if err := c.Find(r); err != nil {
 		return dst, err
 	}
+	// The endpoint has checked already, unless go-sdk could read arguments that it could not.
+	if r.Modern && r.Header["Mcp-Method"] != nil {
+		if err := r.CheckMirrors(); err != nil {
+			return dst, err
+		}
+	}
 	var err error
 	switch r.Method {
 	case CallTool, ReadResource, GetPrompt:
@@ -89,6 +95,9 @@ func (c *Catalog) finish(dst []byte, r *Request, resultType string, cache *Cache
 		return append(dst, '}')
 	}
 	if cache != nil {
+		if r.State != "" || r.Responses != nil { // it depends on answers, which are no part of a cache's key
+			cache = &Cache{}
+		}
 		dst = strconv.AppendInt(append(dst, `,"ttlMs":`...), cache.TTL.Milliseconds(), 10)
 		dst = append(append(append(dst, `,"cacheScope":"`...), cache.Scope()...), '"')
 	}

@@ -21,7 +21,13 @@ func asker(t *ticket, session *sdk.ServerSession) func(context.Context, ask.Requ
 		defer context.AfterFunc(t.asking, cancel)()
 		switch request.Method {
 		case ask.Elicit:
-			return send(ctx, request.Params, session.Elicit)
+			return send(ctx, request.Params, func(ctx context.Context, params *sdk.ElicitParams) (*sdk.ElicitResult, error) {
+				var raw struct{ RequestedSchema json.RawMessage }
+				if json.Unmarshal(request.Params, &raw) == nil && raw.RequestedSchema != nil {
+					params.RequestedSchema = raw.RequestedSchema // a map would lose the order of the form's fields
+				}
+				return session.Elicit(ctx, params)
+			})
 		case ask.Sample:
 			return send(ctx, request.Params, session.CreateMessageWithTools)
 		default:

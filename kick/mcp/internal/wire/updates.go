@@ -24,17 +24,21 @@ const (
 type updates struct {
 	mu       sync.Mutex
 	watchers map[*sdk.ServerSession]*watcher
-	queue    map[update]bool
-	sending  bool
+	senders  sync.WaitGroup
 	closed   bool
 }
 
 type watcher struct {
-	host string
-	uris map[string]bool
+	host    string
+	uris    map[string]bool
+	queue   []notice
+	sending bool
 }
 
-type update struct{ host, uri string }
+type notice struct {
+	uri  string
+	send func()
+}
 
 // subscribe lets a session watch a resource, if its caller can read it.
 func (s *Server) subscribe(t *ticket, session *sdk.ServerSession, uri string) error {
@@ -74,7 +78,7 @@ func (u *updates) add(session *sdk.ServerSession, host, uri string) bool {
 		u.watchers = map[*sdk.ServerSession]*watcher{}
 	}
 	if u.watchers[session] == nil {
-		u.watchers[session] = &watcher{host, map[string]bool{}}
+		u.watchers[session] = &watcher{host: host, uris: map[string]bool{}}
 	}
 	uris := u.watchers[session].uris
 	if len(uris) < maxSubscriptions {
@@ -102,46 +106,22 @@ func (u *updates) forget(session *sdk.ServerSession) {
 	delete(u.watchers, session)
 }
 
+// close stops the notices, and waits for those on their way.
 func (u *updates) close() {
 	u.mu.Lock()
-	defer u.mu.Unlock()
 	u.closed = true
+	u.mu.Unlock()
+	u.senders.Wait()
 }
 
 // Updated tells the subscribers of uri on a host, or on every host if it is "", that it has
 // changed. It does not wait for them: notices queue up, and repeats merge.
 func (s *Server) Updated(host, uri string) {
-	u := &s.updates
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	if u.closed || len(u.watchers) == 0 {
-		return
-	}
-	if u.queue == nil {
-		u.queue = map[update]bool{}
-	}
-	if u.queue[update{host, uri}] = true; u.sending {
-		return
-	}
-	u.sending = true
-	s.background.Go(func() {
-		for batch := u.take(); batch != nil; batch = u.take() {
-			for next := range batch {
-				_ = s.sdk.ResourceUpdated(context.Background(), &sdk.ResourceUpdatedNotificationParams{URI: next.uri, Meta: sdk.Meta{hostKey: next.host}}) // it has no failure to report
-			}
-		}
-	})
-}
-
-func (u *updates) take() (batch map[update]bool) {
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	batch, u.queue = u.queue, nil
-	u.sending = batch != nil
-	return batch
+	_ = s.sdk.ResourceUpdated(context.Background(), &sdk.ResourceUpdatedNotificationParams{URI: uri, Meta: sdk.Meta{hostKey: host}}) // it has no failure to report
 }
 
 // keepToHost is the sending middleware that drops an update for another host's subscriber.
+// It queues the others by subscriber, so that one who has stopped reading holds up nobody else.
 func (u *updates) keepToHost(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, req sdk.Request) (sdk.Result, error) {
 		params, isUpdate := req.GetParams().(*sdk.ResourceUpdatedNotificationParams)
@@ -150,13 +130,43 @@ func (u *updates) keepToHost(next sdk.MethodHandler) sdk.MethodHandler {
 		}
 		session, host := req.GetSession().(*sdk.ServerSession), params.Meta[hostKey]
 		u.mu.Lock()
+		defer u.mu.Unlock()
 		w := u.watchers[session]
-		u.mu.Unlock()
-		if w == nil || host != "" && host != w.host {
+		if u.closed || w == nil || host != "" && host != w.host {
 			return nil, nil
 		}
 		clean := &sdk.ResourceUpdatedNotificationParams{URI: params.URI, Meta: maps.Clone(params.Meta)}
 		delete(clean.Meta, hostKey)
-		return next(ctx, method, &sdk.ServerRequest[*sdk.ResourceUpdatedNotificationParams]{Session: session, Params: clean})
+		u.enqueue(w, notice{clean.URI, func() {
+			// A subscriber who has gone cannot be told.
+			_, _ = next(context.WithoutCancel(ctx), method, &sdk.ServerRequest[*sdk.ResourceUpdatedNotificationParams]{Session: session, Params: clean})
+		}})
+		return nil, nil
 	}
+}
+
+// enqueue runs under the lock.
+func (u *updates) enqueue(w *watcher, n notice) {
+	if !slices.ContainsFunc(w.queue, func(waiting notice) bool { return waiting.uri == n.uri }) {
+		w.queue = append(w.queue, n)
+	}
+	if w.sending {
+		return
+	}
+	w.sending = true
+	u.senders.Go(func() {
+		for batch := u.take(w); batch != nil; batch = u.take(w) {
+			for _, n := range batch {
+				n.send()
+			}
+		}
+	})
+}
+
+func (u *updates) take(w *watcher) (batch []notice) {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	batch, w.queue = w.queue, nil
+	w.sending = batch != nil
+	return batch
 }
