@@ -1,0 +1,383 @@
+package mcp_test
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/kickgo/kickgo/kick/kicktest"
+	"github.com/kickgo/kickgo/kick/mcp"
+	"github.com/kickgo/kickgo/kick/routing"
+)
+
+func askTool(name string) mcp.Tool { return mcp.Tool{Name: name, Description: "A test."} }
+
+func askProvide(t *testing.T, server *mcp.Server, tools ...mcp.CustomTool) {
+	t.Helper()
+	if err := server.RegisterProvider(mcp.ToolProvider{Name: "test", Tools: tools}); err != nil {
+		t.Fatal(err)
+	}
+}
+
+type askPerson struct {
+	Name string `json:"name" validate:"required,excludes=!"`
+}
+
+func askName[In any](ctx context.Context, _ In) (string, error) {
+	who, err := mcp.Elicit[askPerson](ctx, "name", "Who?")
+	return "Hello, " + who.Name, err
+}
+
+// askAnswers gives each answer in turn and then keeps to the last. It notes the messages in asked.
+func askAnswers(asked *[]string, answers ...any) kicktest.ClientOption {
+	return kicktest.Answering(func(message string) (any, error) {
+		if asked != nil {
+			*asked = append(*asked, message)
+		}
+		answer := answers[0]
+		if len(answers) > 1 {
+			answers = answers[1:]
+		}
+		err, _ := answer.(error)
+		return answer, err
+	})
+}
+
+var askAda = resParams{"name": "Ada"}
+
+func askByHand(o *sdk.ClientOptions) {
+	askAnswers(nil, askAda)(o)
+	o.MultiRoundTrip = &sdk.MultiRoundTripOptions{Disabled: true}
+}
+
+// askRound sends one round of a call, and accepts the question "name" as Ada.
+func askRound(t *testing.T, app *kicktest.App, tool, arguments, state string) (*sdk.CallToolResult, error) {
+	return app.MCP(kicktest.Modern, askByHand).SDK.CallTool(t.Context(), &sdk.CallToolParams{
+		Name: tool, Arguments: json.RawMessage(arguments), RequestState: state,
+		InputResponses: sdk.InputResponseMap{"name": &sdk.ElicitResult{Action: "accept", Content: askAda}},
+	})
+}
+
+func askBegin(t *testing.T, app *kicktest.App, tool, arguments string) (state string) {
+	t.Helper()
+	result, err := askRound(t, app, tool, arguments, "")
+	if err != nil || !result.NeedsInput() { // since an answer without state is not taken
+		t.Fatalf("%s, %v", resJSON(result), err)
+	}
+	return result.RequestState
+}
+
+// askFinish returns the next round's result as JSON, or its refusal.
+func askFinish(t *testing.T, app *kicktest.App, tool, arguments, state string) string {
+	result, err := askRound(t, app, tool, arguments, state)
+	if err != nil {
+		return resRefusal(nil, err)
+	}
+	return resJSON(result)
+}
+
+func TestEverySortOfHandlerCanAsk(t *testing.T) {
+	t.Parallel()
+	app, server := resApp(t, mcp.Options{}, routing.Get("/hi", askName[routing.None], askTool("route"), mcp.Resource{URI: "r://hi"}))
+	askProvide(t, server, mcp.NewTool(askTool("custom"), askName[routing.None]))
+	resPrompts(t, server, mcp.NewPrompt(mcp.Prompt{Name: "p"}, func(ctx context.Context, in resID) ([]mcp.Message, error) {
+		greeting, err := askName(ctx, in)
+		return resSay(greeting), err
+	}))
+	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
+		s := app.In(t).MCP(era, askAnswers(nil, askAda))
+		for _, got := range []string{s.Call("route", nil).Text, s.Call("custom", nil).Text, s.Read("r://hi"), resPrompt(t, s, "p", map[string]string{"id": "1"})} {
+			resHas(t, got, "Hello, Ada")
+		}
+	})
+}
+
+func TestAFormComesFromItsAnswersTags(t *testing.T) {
+	t.Parallel()
+	type order struct {
+		Size   string   `json:"size" validate:"required,oneof=s m" doc:"How big"`
+		Count  int      `json:"count" default:"2" validate:"min=1,max=9"`
+		Email  *string  `json:"email" validate:"omitnil,email"`
+		Extras []string `json:"extras" validate:"dive,oneof=a b"`
+	}
+	app, _ := resApp(t, mcp.Options{},
+		routing.Post("/order", func(ctx context.Context, _ routing.None) (order, error) { return mcp.Elicit[order](ctx, "o", "What?") }, askTool("order")),
+		routing.Post("/sure", func(ctx context.Context, _ routing.None) (struct{}, error) {
+			return mcp.Elicit[struct{}](ctx, "s", "Sure?")
+		}, askTool("sure")),
+		routing.Post("/nested", func(ctx context.Context, _ routing.None) (any, error) {
+			return mcp.Elicit[struct{ O order }](ctx, "n", "?")
+		}, askTool("nested")))
+	resHas(t, resPost(app, "tools/call", resParams{"name": "order"}).Body, `"mode":"form"`, `"size":{"type":"string","description":"How big","enum":["s","m"]},"count":`,
+		`"default":2`, `"maximum":9`, `"format":"email"`, `"items":{"type":"string","enum":["a","b"]}`, `"required":["size"]`)
+	resHas(t, resPost(app, "tools/call", resParams{"name": "sure"}).Body, `"properties":{}`)
+	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
+		s := app.In(t).MCP(era, askAnswers(nil, resParams{"size": "m", "extras": []string{"b"}}, nil))
+		resSame(t, s.Call("order", nil).Text, `{"size":"m","count":2,"email":null,"extras":["b"]}`)
+		resSame(t, s.Call("sure", nil), kicktest.Result{Text: "{}"})
+		resHas(t, s.Call("nested", nil).Text, `"status":500`)
+	})
+}
+
+func TestARawSchemaIsShownAndHeldTo(t *testing.T) {
+	t.Parallel()
+	schema := json.RawMessage("{\"type\": \"object\",\n\"properties\": {\"name\": {\"type\": \"string\", \"maxLength\": 3}}}")
+	app, _ := resApp(t, mcp.Options{}, routing.Post("/raw", func(ctx context.Context, _ routing.None) (string, error) {
+		mcp.Progress(ctx, 1, 2, "") // so that the question travels as an event, which has one line
+		answer, err := mcp.ElicitSchema(ctx, "name", "Who?", schema)
+		return string(answer), err
+	}, askTool("raw")))
+	long := resParams{"name": "raw", "requestState": askBegin(t, app, "raw", "{}"), "inputResponses": resParams{"name": resParams{"action": "accept", "content": resParams{"name": "Adaline"}}}}
+	resHas(t, resPost(app, "tools/call", long).Body, "input_required", "was not accepted")
+	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
+		result, err := app.In(t).MCP(era, askAnswers(nil, askAda)).SDK.CallTool(t.Context(), &sdk.CallToolParams{Name: "raw", Meta: sdk.Meta{"progressToken": 1}})
+		resHas(t, fmt.Sprint(resJSON(result), err), `{\"name\":\"Ada\"}`)
+	})
+}
+
+func TestManyRoundsKeepEarlierAnswersAndOneOperationID(t *testing.T) {
+	t.Parallel()
+	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
+		ids := map[string]int{}
+		app, _ := resApp(t, mcp.Options{}, routing.Post("/many", func(ctx context.Context, _ routing.None) (names string, _ error) {
+			id, _ := mcp.OperationID(ctx)
+			ids[id]++
+			for i := range 12 {
+				who, err := mcp.Elicit[askPerson](ctx, fmt.Sprint(i), "Who?")
+				if names += who.Name[:min(1, len(who.Name))]; err != nil {
+					return "", err
+				}
+			}
+			return names, nil
+		}, askTool("many")))
+		s := app.MCP(era, askByHand)
+		for range 2 {
+			params := &sdk.CallToolParams{Name: "many"}
+			result, err := s.SDK.CallTool(t.Context(), params)
+			for err == nil && result.NeedsInput() {
+				params.RequestState, params.InputResponses = result.RequestState, sdk.InputResponseMap{}
+				for key := range result.InputRequests {
+					params.InputResponses[key] = &sdk.ElicitResult{Action: "accept", Content: askAda}
+				}
+				result, err = s.SDK.CallTool(t.Context(), params)
+			}
+			resHas(t, fmt.Sprint(resJSON(result), err), `"AAAAAAAAAAAA"`)
+		}
+		resSame(t, len(ids), 2)
+		for _, runs := range ids {
+			resSame(t, runs, 13)
+		}
+	})
+}
+
+func TestSeveralInputsGoOutInOneRound(t *testing.T) {
+	t.Parallel()
+	var runs atomic.Int32
+	app, _ := resApp(t, mcp.Options{}, routing.Post("/all", func(ctx context.Context, in routing.None) (string, error) {
+		runs.Add(1)
+		greeting, noName := askName(ctx, in)
+		reply, noReply := mcp.RequestInput(ctx, "reply", mcp.MethodSample, json.RawMessage(`{"messages":[],"maxTokens":1}`))
+		roots, noRoots := mcp.RequestInput(ctx, "roots", mcp.MethodRoots, nil)
+		return fmt.Sprintf("%s %s %s %v", greeting, reply, roots, mcp.CapabilitiesOf(ctx)), errors.Join(noName, noReply, noRoots)
+	}, askTool("all")))
+	//nolint:staticcheck // sampling is deprecated, and still in use
+	model := func(o *sdk.ClientOptions) {
+		o.CreateMessageHandler = func(context.Context, *sdk.CreateMessageRequest) (*sdk.CreateMessageResult, error) {
+			return &sdk.CreateMessageResult{Role: "assistant", Model: "fake", Content: &sdk.TextContent{Text: "Paris"}}, nil
+		}
+	}
+	for _, era := range []kicktest.Era{kicktest.Modern, kicktest.Legacy} {
+		resHas(t, app.MCP(era, askAnswers(nil, askAda), model).Call("all", nil).Text, "Hello, Ada", "Paris", `"roots":[]`, "{true true true}")
+		resSame(t, runs.Swap(0), 2)
+	}
+	resHas(t, resPost(app, "tools/call", resParams{"name": "all"}).Body, "-32021", `"requiredCapabilities":{"roots":{},"sampling":{}}`)
+	app.Do(http.MethodPost, "/api/v1/all", nil).Problem(http.StatusPreconditionRequired)
+}
+
+func TestDeclineCancelAndABadAnswerAreNotAYes(t *testing.T) {
+	t.Parallel()
+	app, _ := resApp(t, mcp.Options{}, routing.Post("/hi", askName[routing.None], askTool("hi")))
+	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
+		var asked []string
+		s := app.In(t).MCP(era, askAnswers(&asked, mcp.ErrDeclined, mcp.ErrCancelled, resParams{"name": "Ada!"}, askAda))
+		resSame(t, s.Call("hi", nil), kicktest.Result{Text: `{"error":{"code":"declined","message":"the user declined"}}`, IsError: true})
+		resHas(t, s.Call("hi", nil).Text, `"cancelled"`)
+		resSame(t, s.Call("hi", nil).Text, "Hello, Ada")
+		resHas(t, asked[len(asked)-1], "Who?", "was not accepted", "name")
+	})
+}
+
+func TestQuestionsThatCouldNeverEndDo(t *testing.T) {
+	t.Parallel()
+	app, _ := resApp(t, mcp.Options{}, routing.Post("/hi", askName[routing.None], askTool("hi")),
+		routing.Post("/reuse", func(ctx context.Context, in routing.None) (any, error) {
+			if _, err := askName(ctx, in); err != nil {
+				return nil, err
+			}
+			return mcp.Elicit[askPerson](ctx, "name", "And who else?")
+		}, askTool("reuse")))
+	resHas(t, app.MCP(kicktest.Legacy, askAnswers(nil, resParams{"name": "Ada!"})).Call("hi", nil).Text, "no_answer", "10 times")
+	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
+		resHas(t, app.In(t).MCP(era, askAnswers(nil, askAda)).Call("reuse", nil).Text, `"status":500`)
+	})
+}
+
+func TestAChangedQuestionIsPutAgain(t *testing.T) {
+	t.Parallel()
+	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
+		runs := 0
+		app, _ := resApp(t, mcp.Options{}, routing.Post("/purge", func(ctx context.Context, _ routing.None) (string, error) {
+			runs++
+			message, schema := "Delete 3?", `{"type":"object","properties":{}}`
+			if runs > 1 {
+				message = "Delete 300?"
+			}
+			if runs > 2 {
+				schema = `{"type":"object","properties":{"why":{"type":"string"}}}`
+			}
+			_, err := mcp.ElicitSchema(ctx, "sure", message, json.RawMessage(schema))
+			return "deleted", err
+		}, askTool("purge")))
+		var asked []string
+		resSame(t, app.MCP(era, askAnswers(&asked, resParams{})).Call("purge", nil).Text, "deleted")
+		resSame(t, strings.Join(asked, " "), "Delete 3? Delete 300? Delete 300?")
+	})
+}
+
+func TestStateHoldsOnlyForTheCallThatItCameFrom(t *testing.T) {
+	t.Parallel()
+	type pair struct {
+		A int64 `json:"a"`
+		B int64 `json:"b"`
+	}
+	const arguments, refused = `{"a":9007199254740993,"b":2}`, "-32602 the request state is not valid"
+	for _, gate := range []*mcp.Auth{{}, nil} {
+		boot := func(key string) *kicktest.App {
+			app, _ := resApp(t, mcp.Options{Auth: gate, RequestStateKey: []byte(strings.Repeat(key, 32))},
+				routing.Post("/hi", askName[pair], askTool("hi")), routing.Post("/other", askName[pair], askTool("other")))
+			return app.As("ada")
+		}
+		ada := boot("k")
+		state := askBegin(t, ada, "hi", arguments)
+		resHas(t, askFinish(t, ada, "hi", `{"b":2, "a":9007199254740993}`, state), "Hello, Ada")
+		resHas(t, askFinish(t, boot("k"), "hi", arguments, state), "Hello, Ada")
+		if gate != nil { // which knows the subject, whatever the token
+			resHas(t, askFinish(t, ada.As("ada-again"), "hi", arguments, state), "Hello, Ada")
+		}
+		resHas(t, askFinish(t, boot("j"), "hi", arguments, state), refused)
+		resHas(t, askFinish(t, ada.As("bob"), "hi", arguments, state), refused)
+		resHas(t, askFinish(t, ada.WithHost("other.test"), "hi", arguments, state), refused)
+		resHas(t, askFinish(t, ada, "other", arguments, state), refused)
+		resHas(t, askFinish(t, ada, "hi", `{"a":9007199254740992,"b":2}`, state), refused)
+		for _, tampered := range []string{"x" + state[1:], state[:len(state)-1], state + "A", "."} {
+			resHas(t, askFinish(t, ada, "hi", arguments, tampered), refused)
+		}
+	}
+}
+
+func TestAReplayHasTheSameOperationID(t *testing.T) {
+	t.Parallel()
+	app, _ := resApp(t, mcp.Options{}, routing.Post("/pay", func(ctx context.Context, in routing.None) (string, error) {
+		_, _ = askName(ctx, in) // an open question stops the call even so
+		return mcp.OperationID(ctx)
+	}, askTool("pay")))
+	state := askBegin(t, app, "pay", "{}")
+	first := askFinish(t, app, "pay", "{}", state)
+	resSame(t, askFinish(t, app, "pay", "{}", state), first)
+	resLacks(t, askFinish(t, app, "pay", "{}", askBegin(t, app, "pay", "{}")), first)
+}
+
+func TestAQuestionWaitsOnlyForQuestionTimeout(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		app, _ := resApp(t, mcp.Options{QuestionTimeout: time.Minute, ToolTimeout: time.Second}, routing.Post("/hi", askName[routing.None], askTool("hi")))
+		for wait, want := range map[time.Duration][2]string{59 * time.Second: {"Hello, Ada", "Hello, Ada"}, 61 * time.Second: {"has expired", "none came within 1m0s"}} {
+			state := askBegin(t, app, "hi", "{}")
+			time.Sleep(wait)
+			resHas(t, askFinish(t, app, "hi", "{}", state), want[0])
+			slow := kicktest.Answering(func(string) (any, error) { time.Sleep(wait); return askAda, nil })
+			resHas(t, app.MCP(kicktest.Legacy, slow).Call("hi", nil).Text, want[1])
+			resSettle()
+		}
+	})
+}
+
+func TestAClientThatCannotBeAskedIsToldSo(t *testing.T) {
+	t.Parallel()
+	for _, stateless := range []bool{false, true} {
+		app, _ := resApp(t, mcp.Options{Stateless: stateless}, routing.Post("/hi", askName[routing.None], askTool("hi")))
+		resHas(t, resRefusal(app.MCP(kicktest.Modern).SDK.CallTool(t.Context(), &sdk.CallToolParams{Name: "hi"})), "-32021", "elicitation")
+		resHas(t, app.MCP(kicktest.Legacy).Call("hi", nil).Text, "cannot_ask")
+		resSame(t, app.MCP(kicktest.Modern, askAnswers(nil, askAda)).Call("hi", nil).Text, "Hello, Ada")
+		resSame(t, app.MCP(kicktest.Legacy, askAnswers(nil, askAda)).Call("hi", nil).IsError, stateless)
+	}
+}
+
+func TestAnOpenQuestionRollsBack(t *testing.T) {
+	t.Parallel()
+	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
+		var committed []bool
+		transaction := routing.Contribute(routing.NewKey[int]("tx"), func(context.Context, routing.None) (int, error) { return 0, nil }).
+			Finish(func(_ context.Context, _ int, outcome error) error {
+				committed = append(committed, outcome == nil)
+				return nil
+			})
+		app, _ := resApp(t, mcp.Options{}, routing.Post("/hi", func(ctx context.Context, in routing.None) (string, error) {
+			greeting, _ := askName(ctx, in) // even if the handler drops the error
+			return greeting, nil
+		}, transaction, askTool("hi")))
+		app.Do(http.MethodPost, "/api/v1/hi", nil).Problem(http.StatusPreconditionRequired)
+		resSame(t, app.MCP(era, askAnswers(nil, askAda)).Call("hi", nil).Text, "Hello, Ada")
+		resSame(t, fmt.Sprint(committed), "[false false true]")
+	})
+}
+
+func TestPlainHTTPCallersAnswerAfter428(t *testing.T) {
+	t.Parallel()
+	type in struct {
+		ID   string `path:"id"`
+		Note string `json:"note"`
+	}
+	app, _ := resApp(t, mcp.Options{}, routing.Post("/hi/:id", askName[in]))
+	const path, body = "/api/v1/hi/1", `{"note":"a"}`
+	first := app.As("ada").Do(http.MethodPost, path, body)
+	state, _ := first.Problem(http.StatusPreconditionRequired).Extensions["state"].(string)
+	resHas(t, first.Header.Get("Cache-Control")+first.Body, "no-store", `"code":"input_required"`, `"name":{"mode":"form","message":"Who?","requestedSchema":`)
+
+	answering := func(answer string) *kicktest.App {
+		return app.As("ada").WithHeader(mcp.StateHeader, state).WithHeader(mcp.AnswersHeader, `{"name":`+answer+`}`)
+	}
+	ada := answering(`{"action":"accept","content":{"name":"Ad\u00e9"}}`)
+	resSame(t, ada.Do(http.MethodPost, path, ` { "note": "a" }`).Body, "Hello, Adé")
+	for answer, status := range map[string]int{
+		`{"action":"decline"}`: 409, `{"action":"cancel"}`: 409, "{": 400,
+		`{"action":"accept"}`: 428, `{"action":"accept","content":{"name":5}}`: 428, `{"action":"accept","content":[]}`: 428, `{"action":"yes"}`: 428, "null": 428, "true": 428,
+	} {
+		answering(answer).Do(http.MethodPost, path, body).Problem(status)
+	}
+	ada.WithHeader(mcp.StateHeader, "").Do(http.MethodPost, path, body).Problem(http.StatusPreconditionRequired)
+	for _, other := range []*kicktest.Response{
+		ada.Do(http.MethodPost, "/api/v1/hi/2", body), ada.Do(http.MethodPost, path+"?all=1", body), ada.Do(http.MethodPost, path, `{"note":"b"}`),
+		ada.As("bob").Do(http.MethodPost, path, body), ada.WithHost("other.test").Do(http.MethodPost, path, body),
+	} {
+		other.Problem(http.StatusBadRequest)
+	}
+}
+
+func TestPlainHTTPCallersCanOnlyBeAskedForms(t *testing.T) {
+	t.Parallel()
+	app, _ := resApp(t, mcp.Options{}, routing.Post("/roots", func(ctx context.Context, _ routing.None) (json.RawMessage, error) {
+		resSame(t, mcp.CapabilitiesOf(ctx), mcp.Capabilities{Elicitation: true})
+		return mcp.RequestInput(ctx, "roots", mcp.MethodRoots, nil)
+	}))
+	app.Do(http.MethodPost, "/api/v1/roots", nil).Problem(http.StatusNotImplemented)
+}

@@ -1,0 +1,274 @@
+package mcp_test
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"log/slog"
+	"math"
+	"net/http"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/kickgo/kickgo/kick/kicktest"
+	"github.com/kickgo/kickgo/kick/mcp"
+	"github.com/kickgo/kickgo/kick/problem"
+	"github.com/kickgo/kickgo/kick/routing"
+)
+
+// resEachEraSettled runs test for each era in a bubble, where it can wait for all to be quiet.
+func resEachEraSettled(t *testing.T, test func(*testing.T, kicktest.Era)) {
+	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
+		synctest.Test(t, func(t *testing.T) { test(t, era) })
+	})
+}
+
+// resHeard collects a client's notifications.
+type resHeard chan string
+
+func resHearing() resHeard { return make(resHeard, 100) }
+
+func (h resHeard) option(o *sdk.ClientOptions) {
+	o.ResourceListChangedHandler = func(context.Context, *sdk.ResourceListChangedRequest) { h <- "resources" }
+	o.PromptListChangedHandler = func(context.Context, *sdk.PromptListChangedRequest) { h <- "prompts" }
+	o.ResourceUpdatedHandler = func(_ context.Context, r *sdk.ResourceUpdatedNotificationRequest) {
+		if _, leaked := r.Params.Meta["kick/host"]; leaked {
+			h <- "a host"
+		}
+		h <- r.Params.URI
+	}
+	o.ProgressNotificationHandler = func(_ context.Context, r *sdk.ProgressNotificationClientRequest) {
+		h <- fmt.Sprintf("%v:%v/%v%s", r.Params.ProgressToken, r.Params.Progress, r.Params.Total, r.Params.Message)
+	}
+	//nolint:staticcheck // deprecated, and still in use
+	o.LoggingMessageHandler = func(_ context.Context, r *sdk.LoggingMessageRequest) {
+		h <- fmt.Sprintf("%s:%v", r.Params.Level, r.Params.Data)
+	}
+}
+
+// all returns what has come since it was last called.
+func (h resHeard) all() string {
+	resSettle()
+	var notices []string
+	for len(h) > 0 {
+		notices = append(notices, <-h)
+	}
+	return strings.Join(notices, " ")
+}
+
+// resSettle lets the bubble's clock pass the delay by which go-sdk merges list changes.
+func resSettle() {
+	time.Sleep(time.Second)
+	synctest.Wait()
+}
+
+func TestChangingAProviderTellsClients(t *testing.T) {
+	t.Parallel()
+	resEachEraSettled(t, func(t *testing.T, era kicktest.Era) {
+		app, server := resApp(t, mcp.Options{}, routing.Get("/a", resGives("a"), mcp.Resource{URI: "r://route"}))
+		heard := resHearing()
+		s := app.MCP(era, heard.option)
+		resSettle()
+		for _, uri := range []string{"r://first", "r://second"} {
+			resProvide(t, server, mcp.NewResource(mcp.Resource{URI: uri}, resGives("")))
+			resSame(t, heard.all(), "resources")
+			resHas(t, resListed(t, s), uri)
+		}
+		clash := mcp.ResourceProvider{Name: "test", Resources: []mcp.CustomResource{mcp.NewResource(mcp.Resource{URI: "r://route"}, resGives(""))}}
+		resHas(t, fmt.Sprint(server.RegisterResourceProvider(clash)), "duplicate resource")
+		resSame(t, heard.all()+resListed(t, s), "r://route r://second")
+		resSame(t, fmt.Sprint(server.UnregisterResourceProvider("test"), server.UnregisterResourceProvider("test")), "true false")
+		resSame(t, heard.all()+" "+resListed(t, s), "resources r://route")
+
+		resPrompts(t, server, mcp.NewPrompt(mcp.Prompt{Name: "p"}, resGives(resSay("hi"))))
+		resSame(t, heard.all(), "prompts")
+		resSame(t, fmt.Sprint(server.UnregisterPromptProvider("test"), server.UnregisterPromptProvider("test")), "true false")
+		resSame(t, heard.all()+" "+resPrompt(t, s, "p", nil), `prompts -32602 unknown prompt "p"`)
+	})
+}
+
+func resSubscriber(t *testing.T, app *kicktest.App, era kicktest.Era, uris ...string) (*kicktest.Session, resHeard) {
+	heard := resHearing()
+	s := app.MCP(era, heard.option)
+	for _, uri := range uris {
+		_ = s.SDK.Subscribe(t.Context(), &sdk.SubscribeParams{URI: uri}) // only 2025 has an error for a refusal
+	}
+	heard.all()
+	return s, heard
+}
+
+func TestUpdatesStayOnTheirHostUntilUnsubscribed(t *testing.T) {
+	t.Parallel()
+	resEachEraSettled(t, func(t *testing.T, era kicktest.Era) {
+		var server *mcp.Server
+		touch := func(ctx context.Context, in resPathID) (string, error) {
+			server.ResourceUpdated(ctx, "t://"+in.ID)
+			return "", nil
+		}
+		app, server := resApp(t, mcp.Options{}, routing.Get("/t/:id", resEchoPath, mcp.Resource{URI: "t://{id}"}), routing.Post("/t/:id", touch))
+		a, onA := resSubscriber(t, app.WithHost("a.test"), era, "t://1")
+		_, onB := resSubscriber(t, app.WithHost("b.test"), era, "t://1")
+		both := func() string { return onA.all() + "|" + onB.all() }
+
+		app.WithHost("a.test:8080").Do(http.MethodPost, "/api/v1/t/1", nil)
+		app.WithHost("b.test").Do(http.MethodPost, "/api/v1/t/2", nil)
+		resSame(t, both(), "t://1|")
+		server.ResourceUpdatedOn("B.test", "t://1")
+		resSame(t, both(), "|t://1")
+		server.ResourceUpdated(t.Context(), "t://1")
+		resSame(t, both(), "t://1|t://1")
+
+		resSame(t, a.SDK.Unsubscribe(t.Context(), &sdk.UnsubscribeParams{URI: "t://1"}), nil)
+		resSettle()
+		server.ResourceUpdatedOn("", "t://1")
+		resSame(t, both(), "|t://1")
+	})
+}
+
+func TestSubscribingNeedsASuccessfulRead(t *testing.T) {
+	t.Parallel()
+	resEachEraSettled(t, func(t *testing.T, era kicktest.Era) {
+		app, server := resApp(t, mcp.Options{Auth: &mcp.Auth{}, ResourceFilter: func(r mcp.ResourceSummary, _ mcp.Call) bool { return r.URI != "t://hidden" }})
+		resProvide(t, server, mcp.NewResource(mcp.Resource{URI: "r://scoped", Scopes: []string{"read"}}, resGives("")),
+			mcp.NewResource(mcp.Resource{URI: "t://{id}"}, func(_ context.Context, in resID) (string, error) {
+				if in.ID == "theirs" {
+					return "", problem.New(http.StatusForbidden, "not yours")
+				}
+				return "", nil
+			}))
+		uris := []string{"r://scoped", "t://hidden", "t://theirs", "none://a", "t://mine"}
+		_, heard := resSubscriber(t, app.As("bob"), era, uris...)
+		for _, uri := range uris {
+			server.ResourceUpdatedOn("", uri)
+		}
+		resSame(t, heard.all(), "t://mine")
+	})
+}
+
+func TestAStalledSubscriberHoldsUpNobodyElse(t *testing.T) {
+	t.Parallel()
+	app, server := resApp(t, mcp.Options{}, routing.Get("/t/:id", resEchoPath, mcp.Resource{URI: "t://{id}"}))
+	listen := func() func(string) {
+		message := resMessage("subscriptions/listen", resParams{"notifications": resParams{"resourceSubscriptions": []string{"t://1"}}})
+		r, _ := http.NewRequestWithContext(t.Context(), http.MethodPost, "http://localhost/mcp", strings.NewReader(message))
+		res, err := resCaller(app, "subscriptions/listen", nil).WithHeader("Content-Type", "application/json").Client().Do(r)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { _ = res.Body.Close() })
+		lines := bufio.NewScanner(res.Body)
+		return func(method string) {
+			for lines.Scan() {
+				if strings.Contains(lines.Text(), method) {
+					return
+				}
+			}
+			t.Fatalf("the stream ended before %s", method)
+		}
+	}
+	stalled, await := listen(), listen()
+	stalled("acknowledged")
+	await("acknowledged")
+	for range 1000 { // more than a buffer would hide
+		server.ResourceUpdatedOn("", "t://1")
+		await("resources/updated")
+	}
+}
+
+// resTalkative reports and logs, and then ends as its argument says.
+func resTalkative(ctx context.Context, in resID) (string, error) {
+	mcp.Progress(ctx, 0, 0, "")
+	mcp.Progress(ctx, 1.5, 3, "\nhalf")
+	mcp.Progress(ctx, 1, 3, "backwards")
+	mcp.Progress(ctx, math.NaN(), 3, "")
+	mcp.Log(ctx, slog.LevelDebug, "detail")
+	mcp.Log(ctx, slog.LevelWarn, "careful")
+	switch in.ID {
+	case "error":
+		return "", mcp.ToolError{Code: "failed", Message: "it failed"}
+	case "question":
+		return askName(ctx, routing.None{})
+	}
+	return "done", nil
+}
+
+func TestProgressAndLogsComeBeforeAnyEnding(t *testing.T) {
+	t.Parallel()
+	resEachEraSettled(t, func(t *testing.T, era kicktest.Era) {
+		app, server := resApp(t, mcp.Options{}, routing.Post("/talk", resTalkative, askTool("route")))
+		askProvide(t, server, mcp.NewTool(askTool("custom"), resTalkative))
+		resSame(t, app.Do(http.MethodPost, "/api/v1/talk", "{}").Body, "done")
+		heard := resHearing()
+		s := app.MCP(era, heard.option, askAnswers(nil, resParams{"name": "Ada"}))
+		heard.all()
+		resSame(t, s.Call("route", nil).Text, "done")
+		resSame(t, heard.all(), map[kicktest.Era]string{kicktest.Legacy: "warning:careful"}[era]) // a session begins at info
+
+		if era == kicktest.Legacy {
+			resSame(t, s.SDK.SetLoggingLevel(t.Context(), &sdk.SetLoggingLevelParams{Level: "debug"}), nil) //nolint:staticcheck // deprecated, and still in use
+		}
+		const once = "p:0/0 p:1.5/3\nhalf debug:detail warning:careful"
+		again := map[kicktest.Era]string{kicktest.Modern: " " + once, kicktest.Legacy: " debug:detail warning:careful"}[era] // one request's progress only rises
+		for _, tool := range []string{"route", "custom"} {
+			for ending, want := range map[string][2]string{"result": {"done", once}, "error": {"it failed", once}, "question": {"Hello, Ada", once + again}} {
+				meta := sdk.Meta{"progressToken": "p"}
+				if era == kicktest.Modern {
+					meta["io.modelcontextprotocol/logLevel"] = "debug"
+				}
+				result, err := s.SDK.CallTool(t.Context(), &sdk.CallToolParams{Name: tool, Arguments: resID{ending}, Meta: meta})
+				resHas(t, fmt.Sprint(resJSON(result), err), want[0])
+				resSame(t, heard.all(), want[1])
+			}
+		}
+	})
+}
+
+func TestAProtocolErrorCanFollowProgress(t *testing.T) {
+	t.Parallel()
+	app, _ := resApp(t, mcp.Options{}, routing.Post("/talk", resTalkative, askTool("talk")))
+	_, err := app.MCP(kicktest.Modern).SDK.CallTool(t.Context(), &sdk.CallToolParams{Name: "talk", Arguments: resID{"question"}, Meta: sdk.Meta{"progressToken": 1}})
+	resHas(t, resRefusal(nil, err), "-32021")
+}
+
+func TestMirroredHeadersMustRepeatTheirArguments(t *testing.T) {
+	t.Parallel()
+	type where struct {
+		Region string `json:"region" mcpheader:"Region"`
+		Shard  int    `query:"shard" mcpheader:"Shard"`
+		Dry    bool   `json:"dry" mcpheader:"Dry"`
+	}
+	app, server := resApp(t, mcp.Options{}, routing.Post("/w", func(_ context.Context, in where) (string, error) { return fmt.Sprint(in), nil }, askTool("where")))
+	for _, c := range []struct {
+		header, value string
+		arguments     resParams
+		status        int
+	}{
+		{"Region", "eu", resParams{"region": "eu"}, 200}, {"Region", "=?base64?w6k=?=", resParams{"region": "é"}, 200},
+		{"Shard", "7", resParams{"shard": 7}, 200}, {"Dry", "false", resParams{"dry": false}, 200}, {"Other", "x", resParams{"region": nil}, 200},
+		{"Region", "us", resParams{"region": "eu"}, 400}, {"Other", "eu", resParams{"region": "eu"}, 400}, {"Region", "eu", nil, 400},
+		{"Region", "é", resParams{"region": "é"}, 400}, {"Region", "=?base64?!?=", resParams{"region": "eu"}, 400}, {"Shard", "8", resParams{"shard": 7}, 400},
+	} {
+		got := resPost(app.WithHeader("Mcp-Param-"+c.header, c.value), "tools/call", resParams{"name": "where", "arguments": c.arguments})
+		if got.Status != c.status || strings.Contains(got.Body, "-32020") != (c.status == 400) {
+			t.Errorf("%+v: %d %s", c, got.Status, got.Body)
+		}
+	}
+	untidy := resParams{"name": "where", "arguments": resParams{"region": "eu"}, "uri": 5} // only go-sdk reads this one
+	resHas(t, resPost(app, "tools/call", untidy).Body, "-32020")
+
+	type ratio struct {
+		Value float64 `json:"value" mcpheader:"Value"`
+	}
+	tool := mcp.NewTool(askTool("ratio"), func(context.Context, ratio) (string, error) { return "", nil })
+	resHas(t, fmt.Sprint(server.RegisterProvider(mcp.ToolProvider{Name: "p", Tools: []mcp.CustomTool{tool}})), "cannot be mirrored")
+
+	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
+		s := app.In(t).MCP(era)
+		s.ToolNames() // from which the client learns what to mirror
+		resSame(t, s.Call("where", `{"region":" é ","shard":7,"dry":true}`).Text, "{ é  7 true}")
+	})
+}
