@@ -3,6 +3,7 @@ package mcp
 import (
 	"context"
 	"errors"
+	"net"
 	"net/url"
 	"reflect"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/kickgo/kickgo/internal/bearer"
 	"github.com/kickgo/kickgo/internal/boot"
 	"github.com/kickgo/kickgo/internal/inject"
+	"github.com/kickgo/kickgo/internal/pipeline"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/auth"
 	"github.com/kickgo/kickgo/kick/mcp/internal/gate"
@@ -78,12 +80,11 @@ func (s *Server) newGate(h *kick.Host) (*gate.Gate, error) {
 	o := &s.options
 	g := gate.Gate{
 		Logger: h.Logger(), Path: o.Path, TrustProxy: o.TrustProxy, AllowsHost: o.AllowedHostsFunc,
-		Hosts:   normalized(o.AllowedHosts, strings.ToLower),
-		Origins: normalized(o.AllowedOrigins, func(origin string) string { return strings.ToLower(strings.TrimSuffix(origin, "/")) }),
+		Hosts: normalized(o.AllowedHosts, usualHost), Origins: normalized(o.AllowedOrigins, usualOrigin),
 	}
 	var faults []error
 	for _, host := range g.Hosts {
-		if host == "" || strings.ContainsAny(host, "/* ") {
+		if !isHost(host) {
 			faults = append(faults, boot.Faultf("AllowedHosts has %q, which is not a host such as api.example.com", host).Fixf("for a pattern, use AllowedHostsFunc"))
 		}
 	}
@@ -97,7 +98,9 @@ func (s *Server) newGate(h *kick.Host) (*gate.Gate, error) {
 		g.Verifier, err = a.verifier(s.site, h)
 		faults = append(faults, err, checkScopes(a.Scopes))
 		g.RawHeader, g.Scopes, g.MetadataURL = a.Type == Custom, a.Scopes, a.ResourceMetadataURLFunc
-		if a.ResourceMetadataURL != "" && g.MetadataURL == nil {
+		if a.ResourceMetadataURL != "" && g.MetadataURL != nil {
+			faults = append(faults, boot.Faultf("Auth has both ResourceMetadataURL and ResourceMetadataURLFunc").Fixf("keep one"))
+		} else if a.ResourceMetadataURL != "" {
 			g.MetadataURL = func(RequestInfo) string { return a.ResourceMetadataURL }
 		}
 	}
@@ -106,6 +109,25 @@ func (s *Server) newGate(h *kick.Host) (*gate.Gate, error) {
 		g.MetadataURL = gate.MetadataURL(o.Path)
 	}
 	return gate.New(g), errors.Join(append(faults, err)...)
+}
+
+func isHost(text string) bool { return text != "" && !strings.ContainsAny(text, "/*, ") }
+
+// usualHost writes an entry that has no port as the gate sees a host's name.
+func usualHost(host string) string {
+	if _, _, err := net.SplitHostPort(host); err != nil {
+		host = strings.TrimSuffix(strings.Trim(host, "[]"), ".")
+	}
+	return strings.ToLower(host)
+}
+
+// usualOrigin writes an origin as a browser sends it.
+func usualOrigin(origin string) string {
+	origin = strings.ToLower(strings.TrimSuffix(origin, "/"))
+	if scheme, host, _ := strings.Cut(origin, "://"); scheme == "http" || scheme == "https" {
+		return pipeline.Client{Scheme: scheme, Host: host}.Origin()
+	}
+	return origin
 }
 
 func (a *Auth) verifier(site boot.Site, h *kick.Host) (auth.Verifier, error) {
@@ -133,11 +155,14 @@ func (a *Auth) verifier(site boot.Site, h *kick.Host) (auth.Verifier, error) {
 		return given[0], nil
 	}
 	value, err := (*inject.Container)(h.Container()).Fill(site, "an Auth with no Verifier, Authenticate or Validate", reflect.TypeFor[auth.Verifier]())
-	verifier, _ := reflect.TypeAssert[auth.Verifier](value)
-	if err == nil && verifier == nil {
-		err = boot.Faultf("the auth.Verifier in the container is nil")
+	if err != nil {
+		return nil, err
 	}
-	return verifier, err
+	verifier, _ := reflect.TypeAssert[auth.Verifier](value)
+	if verifier == nil {
+		return nil, boot.Faultf("the auth.Verifier in the container is nil")
+	}
+	return verifier, nil
 }
 
 func (o *Options) metadata(verifier auth.Verifier) (*gate.Metadata, error) {
@@ -149,6 +174,8 @@ func (o *Options) metadata(verifier auth.Verifier) (*gate.Metadata, error) {
 		p = &ProtectedResource{}
 	case o.Auth == nil:
 		return nil, boot.Faultf("ProtectedResource tells clients to bring a token, but nothing checks it").Fixf("set Auth")
+	case p.AuthorizationServers != nil && p.AuthorizationServersFunc != nil:
+		return nil, boot.Faultf("ProtectedResource has both AuthorizationServers and AuthorizationServersFunc").Fixf("keep one")
 	}
 	m := &gate.Metadata{Name: o.Name, Resource: p.Resource, Scopes: p.ScopesSupported, AllowNoAudience: p.AllowNoAudience, AuthorizationServers: p.AuthorizationServersFunc}
 	if u, err := url.Parse(p.Resource); p.Resource != "" && (err != nil || u.Host == "" || u.Fragment != "") {

@@ -50,7 +50,7 @@ type Server struct {
 	tools  []ToolDefinition
 
 	exclude exclusions
-	stdio   *stdio
+	stdio   stdio
 	forms   sync.Map // reflect.Type of an answer to its *form
 }
 
@@ -75,6 +75,7 @@ func (s *Server) Lifecycle() kick.Hooks {
 		Name: "mcp",
 		BeforeMount: func(setup *kick.Setup) error {
 			s.used = true
+			s.stdio.claim(s.options.Transport) // before any constructor can print
 			setup.Provide(di.Provider(inject.Value(s.site, s)))
 			return nil
 		},
@@ -87,7 +88,7 @@ func (s *Server) Lifecycle() kick.Hooks {
 		},
 		BeforeStart:    s.mount,
 		AfterStart:     s.warnIfOpen,
-		BeforeShutdown: func(ctx context.Context) error { return s.stdio.drain(ctx) },
+		BeforeShutdown: s.stdio.drain,
 		Shutdown: func(context.Context) error {
 			defer s.stdio.restore()
 			s.wire.Close()
@@ -112,7 +113,8 @@ func (s *Server) configure(h *kick.Host) error {
 		}
 	}
 	o := &s.options
-	faults = append(faults, o.complete(), checkStdioSwitch())
+	s.stdio.claim(o.Transport)
+	faults = append(faults, o.complete(), checkStdioSettings(o.Transport))
 	s.exclude = compileExclusions(o.Exclude)
 	g, err := s.newGate(h)
 	info, _ := jsonx.Marshal(struct { // strings always encode
@@ -163,7 +165,7 @@ func (s *Server) mount(h *kick.Host) error {
 	if err := s.registerEarly(engine); err != nil {
 		return err
 	}
-	return s.offerStdio(h)
+	return s.stdio.offer(h, s.wire)
 }
 
 // declared places one of the adapter's own routes at the user's call to Adapter.

@@ -12,46 +12,57 @@ import (
 	"github.com/kickgo/kickgo/kick/mcp/internal/wire"
 )
 
-// stdio is the process's standard streams, while the server has them. A nil one does nothing.
+// stdio is the process's standard streams, while the server has them.
 type stdio struct {
-	transport *wire.Stdio
-	stdout    *os.File
+	transport *wire.Stdio // nil until the endpoint is mounted
+	stdout    *os.File    // the real one; nil if the transport is HTTP
 }
 
 func env(name string) string { return strings.TrimSpace(os.Getenv(name)) }
 
 func stdioSwitch() (bool, error) { return strconv.ParseBool(cmp.Or(env("KICK_MCP_STDIO"), "0")) }
 
-func checkStdioSwitch() error {
+func usesStdio(transport Transport) bool {
+	forced, _ := stdioSwitch()
+	return forced || transport == Stdio
+}
+
+func checkStdioSettings(transport Transport) error {
 	if _, err := stdioSwitch(); err != nil {
 		return boot.Faultf("KICK_MCP_STDIO is %q, which is not 1 or 0", env("KICK_MCP_STDIO"))
 	}
+	if host := env("KICK_MCP_HOST"); usesStdio(transport) && host != "" && !isHost(host) {
+		return boot.Faultf("KICK_MCP_HOST is %q, which is not a host such as api.example.com", host)
+	}
 	return nil
 }
 
-// offerStdio has Run serve stdio in place of a port, if that is the transport.
-func (s *Server) offerStdio(h *kick.Host) error {
-	if forced, _ := stdioSwitch(); !forced && s.options.Transport != Stdio {
+// claim keeps stdout for the protocol, which one stray fmt.Println would break, if stdio is
+// the transport.
+func (s *stdio) claim(transport Transport) {
+	if s.stdout == nil && usesStdio(transport) {
+		s.stdout, os.Stdout = os.Stdout, os.Stderr
+	}
+}
+
+// offer has Run serve stdio in place of a port, if that has been claimed.
+func (s *stdio) offer(h *kick.Host, server *wire.Server) error {
+	if s.stdout == nil {
 		return nil
 	}
-	transport := s.wire.Stdio(os.Stdin, os.Stdout, cmp.Or(env("KICK_MCP_HOST"), "localhost"), env("KICK_MCP_TOKEN"))
-	if err := h.ServeWith(transport.Serve); err != nil {
-		return err
-	}
-	s.stdio = &stdio{transport, os.Stdout}
-	os.Stdout = os.Stderr // one stray fmt.Println would break the protocol
-	return nil
+	s.transport = server.Stdio(os.Stdin, s.stdout, cmp.Or(env("KICK_MCP_HOST"), "localhost"), env("KICK_MCP_TOKEN"))
+	return h.ServeWith(s.transport.Serve)
 }
 
 func (s *stdio) drain(ctx context.Context) error {
-	if s == nil {
+	if s.transport == nil {
 		return nil
 	}
 	return s.transport.Drain(ctx)
 }
 
 func (s *stdio) restore() {
-	if s != nil {
+	if s.stdout != nil {
 		os.Stdout = s.stdout
 	}
 }

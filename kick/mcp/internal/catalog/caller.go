@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"net/http"
 
+	"github.com/kickgo/kickgo/internal/bearer"
 	"github.com/kickgo/kickgo/internal/pipeline"
 	"github.com/kickgo/kickgo/kick/auth"
 )
@@ -34,7 +35,7 @@ func (c *Caller) Identity() Identity {
 	if c.Principal != nil && c.Principal.Subject != "" {
 		return Identity{"subject", c.Principal.Subject}
 	}
-	credential := c.Header.Get("Authorization")
+	credential := cmp.Or(bearer.Token(c.Header), c.Header.Get("Authorization"))
 	if c.Verified != nil {
 		credential = cmp.Or(c.Verified.Credential, credential)
 	}

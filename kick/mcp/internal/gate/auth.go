@@ -20,15 +20,21 @@ func (g *Gate) authenticate(ctx context.Context, caller *catalog.Caller, hostIsO
 		return nil
 	}
 	credential := bearer.Token(caller.Header)
-	if g.RawHeader {
-		credential = caller.Header.Get("Authorization")
+	if values := caller.Header["Authorization"]; g.RawHeader && len(values) == 1 {
+		credential = values[0]
 	}
 	if credential == "" {
 		return g.unauthorized("", "this endpoint needs a credential in the Authorization header")
 	}
 	info := caller.Info()
 	var p *auth.Principal
-	if !g.try(caller, "verifier", func() (err error) { p, err = g.Verifier.Verify(ctx, credential, info); return err }) {
+	var err error
+	if !g.try(caller, "verifier", func() error {
+		if p, err = g.Verifier.Verify(ctx, credential, info); ctx.Err() != nil {
+			return nil //nolint:nilerr // the caller has gone, which is nothing to log
+		}
+		return err
+	}) || err != nil {
 		return catalog.Refusal(http.StatusServiceUnavailable, catalog.CodeRefused, "the credential could not be checked; try again")
 	}
 

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"net/netip"
 	"slices"
 	"strings"
 
@@ -72,10 +73,11 @@ func (g *Gate) Admit(w http.ResponseWriter, r *http.Request, caller *catalog.Cal
 
 // Local returns the caller of a message over stdio, where the operator gives host and token.
 func (g *Gate) Local(ctx context.Context, host, token string) (catalog.Caller, *catalog.Error) {
-	caller := catalog.Caller{Header: http.Header{}, Client: pipeline.Client{Scheme: "https", Host: strings.ToLower(host)}, Resource: g.resource}
-	if isLoopback(caller.Client) {
-		caller.Client.Scheme = "http"
+	client := pipeline.Client{Scheme: "https", Host: strings.ToLower(host), Addr: netip.AddrFrom4([4]byte{127, 0, 0, 1})}
+	if isLoopback(client) {
+		client.Scheme = "http"
 	}
+	caller := catalog.Caller{Header: http.Header{}, Client: client, RemoteAddr: client.RemoteAddr(), Resource: g.resource}
 	if token != "" && !g.RawHeader && bearer.Token(http.Header{"Authorization": {token}}) == "" {
 		token = "Bearer " + token
 	}
@@ -96,7 +98,7 @@ func (g *Gate) checkHost(caller *catalog.Caller) *catalog.Error {
 		return nil
 	}
 	client := caller.Client
-	allowed := slices.Contains(g.Hosts, client.Host) || slices.Contains(g.Hosts, client.Hostname())
+	allowed := slices.ContainsFunc(g.Hosts, func(entry string) bool { return covers(entry, client) })
 	if !allowed && g.AllowsHost != nil {
 		g.try(caller, "AllowedHostsFunc", func() error { allowed = g.AllowsHost(client.Hostname()); return nil })
 	}
@@ -104,6 +106,13 @@ func (g *Gate) checkHost(caller *catalog.Caller) *catalog.Error {
 		return nil
 	}
 	return catalog.Refusal(http.StatusForbidden, catalog.CodeRefused, "the host %q is not served here", shape.Clip(client.Host))
+}
+
+// covers reports whether an entry of Hosts names the client's host. One without a port covers
+// any, and a client leaves out the port that its scheme implies.
+func covers(entry string, c pipeline.Client) bool {
+	port, sameHost := strings.CutPrefix(entry, c.Host)
+	return entry == c.Hostname() || sameHost && (port == "" || port == ":443" && c.Scheme == "https" || port == ":80" && c.Scheme == "http")
 }
 
 // try runs a user's function, logs its failure, and reports whether it went well.

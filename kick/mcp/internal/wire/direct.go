@@ -1,8 +1,9 @@
 package wire
 
 import (
-	"bytes"
 	"context"
+	"errors"
+	"mime"
 	"net/http"
 	"slices"
 	"strings"
@@ -37,7 +38,12 @@ func (p *post) answer(ctx context.Context) *catalog.Error {
 	defer buffer.Release()
 	var err error
 	buffer.Bytes = append(append(append(buffer.Bytes, `{"jsonrpc":"2.0","id":`...), m.ID...), `,"result":`...)
-	if buffer.Bytes, err = p.Catalog.Serve(ctx, r, buffer.Bytes); err != nil {
+	buffer.Bytes, err = p.Catalog.Serve(ctx, r, buffer.Bytes)
+	if errors.Is(ctx.Err(), context.Canceled) { // the protocol has a cancelled request go unanswered
+		p.out.abandon()
+		return nil
+	}
+	if err != nil {
 		p.toSDK(ctx, &ticket{begun: r, outcome: err}) // go-sdk words the error, or lends its session
 		return nil
 	}
@@ -58,24 +64,25 @@ func (p *post) isClean() bool {
 		!m.exact, m.JSONRPC != "2.0", m.id() == nil, m.Error != nil,
 		params.Cursor != nil, params.State != nil, params.Responses != nil,
 		params.Meta.ProgressToken != nil && !isToken(params.Meta.ProgressToken),
-		h["Last-Event-Id"] != nil, !acceptsBoth(h["Accept"]):
-		return false
-	}
-	if media, _ := input.MediaType(input.ContentType(h)); media != input.JSONType {
+		h["Last-Event-Id"] != nil, !acceptsBoth(h["Accept"]), !isJSON(input.ContentType(h)):
 		return false
 	}
 	version, meta := p.header(versionHeader), &m.Params.Meta
 	if !p.request.Modern {
 		return slices.Contains(legacy, version)
 	}
-	name, _ := catalog.DecodeHeader(p.header("Mcp-Name"))
-	return version == modern && meta.Version == modern && meta.Capabilities != nil && p.hasClientInfoOrNone() &&
-		p.header("Mcp-Method") == m.Method && (m.Method == catalog.ListTools || name == p.request.Name)
+	name, readable := catalog.DecodeHeader(p.header("Mcp-Name"))
+	return version == modern && meta.Version == modern && meta.Capabilities != nil && meta.Client != nil &&
+		p.header("Mcp-Method") == m.Method && (m.Method == catalog.ListTools || readable && name == p.request.Name)
 }
 
-// hasClientInfoOrNone rules out a clientInfo of null, which decodes as if there were none.
-func (p *post) hasClientInfoOrNone() bool {
-	return p.message.Params.Meta.Client != nil || !bytes.Contains(p.body, []byte("clientInfo"))
+// isJSON is as strict as go-sdk, which refuses a media type whose parameters are malformed.
+func isJSON(contentType string) bool {
+	if contentType == input.JSONType {
+		return true
+	}
+	media, _, err := mime.ParseMediaType(contentType)
+	return err == nil && media == input.JSONType
 }
 
 func acceptsBoth(values []string) bool {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -98,7 +97,7 @@ func (p *post) serve() *catalog.Error {
 		defer p.use.End()
 	case m.Method == methodInitialize:
 		return p.initialize(ctx)
-	case m.Method != "" || batch != nil || m.exact:
+	default:
 		return catalog.Refusal(http.StatusBadRequest, catalog.CodeInvalidRequest, "the request has no %s header; send initialize first", sessionHeader)
 	}
 
@@ -109,12 +108,7 @@ func (p *post) serve() *catalog.Error {
 	case method != http.MethodPost || m.Method == methodListen:
 		return p.listen(ctx)
 	case batch != nil:
-		for i := range batch {
-			if _, refusal := p.screen(&batch[i], &catalog.Request{Caller: p.request.Caller}); refusal != nil {
-				return refusal
-			}
-		}
-		p.toSDK(ctx, &ticket{})
+		return p.answerBatch(ctx, batch)
 	default:
 		return p.answer(ctx)
 	}
@@ -160,12 +154,26 @@ func (p *post) screen(m *message, r *catalog.Request) (found bool, refusal *cata
 	if err := p.Catalog.Find(r); err != nil && err.Status != 0 {
 		return false, err
 	} else if err != nil {
-		return false, nil
+		return false, nil //nolint:nilerr // go-sdk words it
 	}
 	if r.Modern {
 		return true, r.CheckMirrors()
 	}
 	return true, nil
+}
+
+// answerBatch serves a batch, unless the gate would refuse any one of its messages.
+func (p *post) answerBatch(ctx context.Context, batch []message) *catalog.Error {
+	for i := range batch {
+		if batch[i].Method == methodListen { // it would escape the cap and the end that a stream gets
+			return catalog.Refusal(http.StatusBadRequest, catalog.CodeInvalidRequest, "%s cannot be part of a batch", methodListen)
+		}
+		if _, refusal := p.screen(&batch[i], &catalog.Request{Caller: p.request.Caller}); refusal != nil {
+			return refusal
+		}
+	}
+	p.toSDK(ctx, &ticket{})
+	return nil
 }
 
 func (p *post) initialize(ctx context.Context) (refusal *catalog.Error) {
@@ -181,8 +189,7 @@ func (p *post) initialize(ctx context.Context) (refusal *catalog.Error) {
 	return nil
 }
 
-// listen serves a stream that has no end of its own: it gets one at shutdown, or when the
-// credential that opened it expires.
+// listen serves a stream of notices: a session's GET, or a listen request.
 func (p *post) listen(ctx context.Context) *catalog.Error {
 	if p.message.Method == methodListen {
 		defer p.listeners.Add(-1)
@@ -190,12 +197,8 @@ func (p *post) listen(ctx context.Context) *catalog.Error {
 			return catalog.Refusal(http.StatusServiceUnavailable, catalog.CodeRefused, "the server has no room for another listener; try again later")
 		}
 	}
-	ctx, cancel := context.WithCancel(ctx)
+	ctx, cancel := p.streamContext(ctx, p.request.Principal)
 	defer cancel()
-	defer context.AfterFunc(p.Closing, cancel)()
-	if principal := p.request.Principal; principal != nil && !principal.Expires.IsZero() {
-		defer time.AfterFunc(time.Until(principal.Expires), cancel).Stop()
-	}
 	p.toSDK(ctx, &ticket{})
 	return nil
 }

@@ -67,9 +67,10 @@ func (p *post) toSDK(ctx context.Context, t *ticket) {
 		handler = p.stateful
 	}
 	p.outlastWriteTimeout()
-	p.out.forSDK()
+	p.out.forSDK(ctx)
 	// Only go-sdk's bearer middleware can attach a TokenInfo, so it is shown a token to accept.
 	r.Header.Set("Authorization", "Bearer checked")
 	accept := func(context.Context, string, *http.Request) (*sdkauth.TokenInfo, error) { return info, nil }
 	sdkauth.RequireBearerToken(accept, &sdkauth.RequireBearerTokenOptions{AllowMissingExpiration: true})(handler).ServeHTTP(&p.out, r)
+	p.out.abandon() // if it was cancelled before go-sdk had anything to say
 }

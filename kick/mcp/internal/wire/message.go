@@ -29,7 +29,8 @@ type message struct {
 	Params  params    `json:"params"`
 	Error   jsonx.Raw `json:"error"`
 
-	exact bool // it decoded without leniency
+	exact  bool               // it decoded without leniency
+	client sdk.Implementation // Params.Meta.Client starts here, so only a null makes that nil
 }
 
 type params struct {
@@ -56,32 +57,50 @@ type capabilities struct {
 	Roots *sdk.RootCapabilities `json:"roots"` //nolint:staticcheck // deprecated, and still in use
 }
 
-var errRepeatedName = catalog.Refusal(http.StatusBadRequest, catalog.CodeInvalidRequest, "a name appears twice in one JSON object")
-
-// parse reads one message. What is malformed in other ways than a repeated name is left for
-// go-sdk to refuse, with only its outline read.
+// parse reads one message. It refuses text that two readers could take differently, since the
+// gate must judge the very call that go-sdk runs: go-sdk would take the last of a repeated
+// name, and ignore what trails. A member of the wrong type is left for go-sdk to judge.
 func (m *message) parse(data []byte) *catalog.Error {
-	err := jsonx.Unmarshal(data, m)
-	if m.exact = err == nil; m.exact {
+	m.Params.Meta.Client = &m.client
+	if m.exact = jsonx.Unmarshal(data, m) == nil; m.exact {
 		return nil
 	}
+	*m = message{}
+	err := jsonx.Unmarshal(data, new(jsonx.Raw))
+	if err == nil {
+		m.outline(data)
+		return nil
+	}
+	var loose struct{ ID json.RawMessage }
+	if json.Unmarshal(data, &loose) == nil && jsonx.Valid(loose.ID) {
+		m.ID = jsonx.Raw(loose.ID)
+	}
 	if jsonx.IsDuplicateName(err) {
-		return errRepeatedName
+		return catalog.Refusal(http.StatusBadRequest, catalog.CodeInvalidRequest, "a name appears twice in one JSON object")
 	}
-	var outline struct {
-		ID     json.RawMessage `json:"id"`
-		Method string          `json:"method"`
-		Params struct {
-			Name, URI string
-			Meta      struct {
-				Version string `json:"io.modelcontextprotocol/protocolVersion"`
-			} `json:"_meta"`
-		} `json:"params"`
+	return catalog.Refusal(http.StatusBadRequest, catalog.CodeParse, "the message is not valid JSON: %.200s", err)
+}
+
+// outline reads the members that the gate needs one by one, so that a bad one hides no other.
+func (m *message) outline(data []byte) {
+	top := orZero[members](data)
+	params := orZero[members](top["params"])
+	m.ID, m.Method, m.Error = top["id"], orZero[string](top["method"]), top["error"]
+	m.Params.Name, m.Params.URI = orZero[string](params["name"]), orZero[string](params["uri"])
+	m.Params.Arguments, m.Params.RequestID = params["arguments"], params["requestId"]
+	m.Params.Ref = orZero[*sdk.CompleteReference](params["ref"])
+	m.Params.Meta.Version = orZero[string](orZero[members](params["_meta"])[sdk.MetaKeyProtocolVersion])
+}
+
+type members = map[string]jsonx.Raw
+
+// orZero returns data as a T, or the zero T if it is absent or something else.
+func orZero[T any](data []byte) T {
+	var value, zero T
+	if jsonx.Unmarshal(data, &value) != nil {
+		return zero
 	}
-	_ = json.Unmarshal(data, &outline) // it fills what it can
-	*m = message{ID: jsonx.Raw(outline.ID), Method: outline.Method, Params: params{Name: outline.Params.Name, URI: outline.Params.URI}}
-	m.Params.Meta.Version = outline.Params.Meta.Version
-	return nil
+	return value
 }
 
 // splitBatch returns the messages of a batch.
@@ -121,7 +140,7 @@ func isToken(raw []byte) bool {
 			return false
 		}
 	}
-	return len(raw) <= exactDigits
+	return len(raw) <= exactDigits && string(raw) != "-0"
 }
 
 // subject fills in which item r names, and reports whether the catalog answers its method.
@@ -149,7 +168,7 @@ func abilities(c *sdk.ClientCapabilities) ask.Abilities {
 	}
 	// A client that names no mode of elicitation takes forms.
 	forms := c.Elicitation != nil && (c.Elicitation.Form != nil || c.Elicitation.URL == nil)
-	return ask.Abilities{Elicitation: forms, Sampling: c.Sampling != nil, Roots: c.RootsV2 != nil}
+	return ask.Abilities{Elicitation: forms, Sampling: c.Sampling != nil, Roots: c.RootsV2 != nil} //nolint:staticcheck // deprecated, and still in use
 }
 
 func (c *capabilities) abilities() ask.Abilities {

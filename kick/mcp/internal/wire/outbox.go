@@ -2,6 +2,7 @@ package wire
 
 import (
 	"bytes"
+	"context"
 	"io"
 	"slices"
 	"sync"
@@ -13,7 +14,7 @@ import (
 type outbox struct {
 	mu      sync.Mutex
 	w       io.Writer
-	owed    map[jsonrpc.ID]*reply
+	owed    map[jsonrpc.ID]*debt
 	waiting int           // replies that have not been sent
 	idle    chan struct{} // closed when there are none
 }
@@ -23,6 +24,23 @@ type reply struct {
 	batch   bool
 	missing int
 	parts   [][]byte
+}
+
+// A debt is a request that has not been answered.
+type debt struct {
+	out       *outbox
+	reply     *reply             // nil for a stream, which nothing waits for
+	end       context.CancelFunc // of the request's context
+	cancelled bool               // by the client, which must hear no more of it
+}
+
+// Notify sends a message about the request.
+func (d *debt) Notify(message []byte) {
+	d.out.mu.Lock()
+	defer d.out.mu.Unlock()
+	if !d.cancelled {
+		d.out.write(message)
+	}
 }
 
 // Notify sends a line at once.
@@ -56,30 +74,50 @@ func (o *outbox) add(r *reply, response []byte) {
 	r.parts = append(r.parts, response)
 }
 
-// owe has a reply wait for the response to id. It reports false if one already does.
-func (o *outbox) owe(id jsonrpc.ID, r *reply) bool {
+// owe records that id awaits a response. It reports false if it already does.
+func (o *outbox) owe(id jsonrpc.ID, d *debt) bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.owed[id] != nil {
 		return false
 	}
-	o.owed[id] = r
-	r.missing++
+	if o.owed[id] = d; d.reply != nil {
+		d.reply.missing++
+	}
 	return true
+}
+
+// cancel silences the request id, and ends its context.
+func (o *outbox) cancel(id jsonrpc.ID) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if d := o.owed[id]; d != nil {
+		d.cancelled = true
+		d.end()
+	}
 }
 
 // pay delivers the response to id.
 func (o *outbox) pay(id jsonrpc.ID, response []byte) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	r := o.owed[id]
-	if r == nil {
+	d := o.owed[id]
+	if d == nil {
 		o.write(response)
 		return
 	}
 	delete(o.owed, id)
-	r.parts = append(r.parts, response)
-	o.settle(r)
+	d.end()
+	switch {
+	case d.cancelled:
+	case d.reply == nil:
+		o.write(response)
+	default:
+		d.reply.parts = append(d.reply.parts, response)
+	}
+	if d.reply != nil {
+		o.settle(d.reply)
+	}
 }
 
 func (o *outbox) settle(r *reply) {

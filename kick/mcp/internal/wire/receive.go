@@ -43,6 +43,11 @@ func (s *Server) handle(ctx context.Context, next sdk.MethodHandler, method stri
 		}
 		return nil, errGone
 	}
+	// go-sdk ties a request to its sender only on 2026-07-28.
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(t.ctx, cancel)()
+
 	session := req.GetSession().(*sdk.ServerSession)
 	switch params := req.GetParams().(type) {
 	case *sdk.InitializeParams:
@@ -78,9 +83,6 @@ func (s *Server) handle(ctx context.Context, next sdk.MethodHandler, method stri
 		return nil, t.outcome
 	}
 
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	defer context.AfterFunc(t.ctx, cancel)()
 	r.Ask = asker(t, session)
 	data, err := s.Catalog.Serve(ctx, r, nil)
 	return &encoded{data: data}, err
@@ -115,12 +117,7 @@ func translate(t *ticket, method string, req sdk.Request) (r *catalog.Request, k
 		Ref                             *sdk.CompleteReference
 		Argument                        sdk.CompleteParamsArgument
 		Context                         sdk.CompleteContext
-		Meta                            struct {
-			Version       string          `json:"io.modelcontextprotocol/protocolVersion"`
-			Capabilities  *capabilities   `json:"io.modelcontextprotocol/clientCapabilities"`
-			LogLevel      json.RawMessage `json:"io.modelcontextprotocol/logLevel"`
-			ProgressToken json.RawMessage `json:"progressToken"`
-		} `json:"_meta"`
+		Meta                            map[string]json.RawMessage `json:"_meta"` // a map, so that names match by exact case
 	}
 	params := req.GetParams()
 	if call, ok := params.(*sdk.CallToolParamsRaw); ok {
@@ -134,12 +131,12 @@ func translate(t *ticket, method string, req sdk.Request) (r *catalog.Request, k
 	if !subject(r, method, p.Name, p.URI, p.Ref) {
 		return nil, false, nil
 	}
-	if isToken(p.Meta.ProgressToken) {
-		r.ProgressToken = p.Meta.ProgressToken
+	if token := p.Meta["progressToken"]; isToken(token) {
+		r.ProgressToken = token
 	}
-	if r.Modern = p.Meta.Version >= modern; r.Modern {
-		r.Can = p.Meta.Capabilities.abilities()
-		_ = json.Unmarshal(p.Meta.LogLevel, &r.LogLevel) // any other value asks for no messages
+	if r.Modern = orZero[string](p.Meta[sdk.MetaKeyProtocolVersion]) >= modern; r.Modern {
+		r.Can = orZero[*capabilities](p.Meta[sdk.MetaKeyClientCapabilities]).abilities()
+		r.LogLevel = orZero[string](p.Meta["io.modelcontextprotocol/logLevel"])
 	} else if t.session != nil {
 		t.session.Describe(r)
 	}

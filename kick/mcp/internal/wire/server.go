@@ -13,6 +13,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/kickgo/kickgo/kick/auth"
 	"github.com/kickgo/kickgo/kick/mcp/internal/catalog"
 	"github.com/kickgo/kickgo/kick/mcp/internal/gate"
 )
@@ -83,6 +84,22 @@ func (s *Server) Changed(kind catalog.Kind) {
 		s.sdk.AddResource(&sdk.Resource{URI: "kick:changed"}, nil)
 	default:
 		s.sdk.AddPrompt(&sdk.Prompt{Name: "changed"}, nil)
+	}
+}
+
+// streamContext gives a stream that has no end of its own one at shutdown, and one when the
+// credential that opened it expires.
+func (s *Server) streamContext(parent context.Context, principal *auth.Principal) (ctx context.Context, end context.CancelFunc) {
+	var cancel context.CancelFunc
+	if principal != nil && !principal.Expires.IsZero() {
+		ctx, cancel = context.WithDeadline(parent, principal.Expires)
+	} else {
+		ctx, cancel = context.WithCancel(parent)
+	}
+	stop := context.AfterFunc(s.Closing, cancel)
+	return ctx, func() {
+		stop()
+		cancel()
 	}
 }
 

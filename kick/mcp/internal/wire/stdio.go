@@ -33,7 +33,7 @@ type Stdio struct {
 // Stdio returns the server's transport over in and out, for a caller with the given host and token.
 func (s *Server) Stdio(in io.Reader, out io.Writer, host, token string) *Stdio {
 	t := &Stdio{server: s, in: in, host: host, token: token, session: gate.NewSession(), incoming: make(chan jsonrpc.Message)}
-	t.out.w, t.out.owed = out, map[jsonrpc.ID]*reply{}
+	t.out.w, t.out.owed = out, map[jsonrpc.ID]*debt{}
 	t.running, t.stop = context.WithCancel(context.Background())
 	return t
 }
@@ -118,7 +118,7 @@ func (t *Stdio) accept(ctx context.Context, line []byte) {
 		var outline message
 		msg, refusal := t.decode(ctx, part, &outline, answer)
 		if refusal != nil {
-			if outline.ID != nil || outline.Method == "" {
+			if outline.Error == nil && (outline.ID != nil || outline.Method == "") { // an error or a notification gets no answer
 				t.out.add(answer, refusal.Append(nil, outline.id()))
 			}
 			continue
@@ -134,25 +134,34 @@ func (t *Stdio) decode(ctx context.Context, data []byte, outline *message, answe
 	if refusal := outline.parse(data); refusal != nil {
 		return nil, refusal
 	}
-	if !outline.exact && !json.Valid(data) {
-		return nil, &catalog.Error{Code: catalog.CodeParse, Message: "the line is not valid JSON"}
-	}
 	msg, err := jsonrpc.DecodeMessage(data)
 	if err != nil {
 		return nil, catalog.Refusal(0, catalog.CodeInvalidRequest, "the line is not a JSON-RPC message: %.200s", err)
 	}
 	request, ok := msg.(*jsonrpc.Request)
 	if !ok || !request.IsCall() {
+		if id, err := jsonrpc.MakeID(orZero[any](outline.Params.RequestID)); err == nil && outline.Method == methodCancelled {
+			t.out.cancel(id)
+		}
 		return msg, nil
 	}
 	caller, refusal := t.server.Gate.Local(ctx, t.host, t.token) // a token can expire while the process lives
 	if refusal != nil {
 		return nil, refusal
 	}
-	if request.Method != methodListen && !t.out.owe(request.ID, answer) {
+	d := &debt{out: &t.out}
+	var running context.Context
+	if request.Method == methodListen {
+		running, d.end = t.server.streamContext(t.running, caller.Principal)
+	} else {
+		running, d.end = context.WithCancel(t.running)
+		d.reply = answer
+	}
+	if !t.out.owe(request.ID, d) {
+		d.end()
 		return nil, &catalog.Error{Code: catalog.CodeInvalidRequest, Message: "a request with this id is still running"}
 	}
-	info, _ := carry(&ticket{ctx: t.running, asking: t.server.Closing, caller: caller, peer: &t.out, session: t.session})
+	info, _ := carry(&ticket{ctx: running, asking: t.server.Closing, caller: caller, peer: d, session: t.session})
 	request.Extra = &sdk.RequestExtra{TokenInfo: info}
 	return request, nil
 }

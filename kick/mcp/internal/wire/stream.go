@@ -1,6 +1,8 @@
 package wire
 
 import (
+	"context"
+	"errors"
 	"io"
 	"maps"
 	"net/http"
@@ -11,8 +13,11 @@ import (
 	"github.com/labstack/echo/v4"
 )
 
-// keepAlive is how often a quiet stream shows proxies that it is still in use.
-const keepAlive = 15 * time.Second
+const (
+	// quietFor is how often a stream shows proxies that it is still in use.
+	quietFor = 15 * time.Second
+	comment  = ":\n\n"
+)
 
 var jsonType = []string{"application/json"}
 
@@ -22,7 +27,8 @@ var jsonType = []string{"application/json"}
 type stream struct {
 	mu      sync.Mutex
 	w       *echo.Response
-	header  http.Header // go-sdk's, kept apart until the response begins
+	header  http.Header     // go-sdk's, kept apart until the response begins
+	ctx     context.Context // of the request that go-sdk is serving
 	events  bool
 	frame   bool // go-sdk is about to write a bare message into the events
 	closed  bool
@@ -66,11 +72,36 @@ func (s *stream) send(text []byte) {
 	s.flush()
 }
 
+// abandon answers with a stream that has no answer in it, unless the response has begun.
+func (s *stream) abandon() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.w.Committed {
+		s.send([]byte(comment))
+	}
+}
+
+// keepAlive has s send a comment now and then, until it is closed.
+func (s *stream) keepAlive() {
+	if s.timer != nil {
+		return
+	}
+	s.timer = time.AfterFunc(quietFor, func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if !s.closed {
+			s.send([]byte(comment))
+			s.timer.Reset(quietFor)
+		}
+	})
+}
+
 func (s *stream) begin(status int, header http.Header) {
 	h := s.w.Header()
 	maps.Copy(h, header)
 	if s.events = h.Get("Content-Type") == "text/event-stream"; s.events {
 		h.Set("X-Accel-Buffering", "no")
+		s.keepAlive()
 	}
 	s.w.WriteHeader(status)
 }
@@ -79,10 +110,8 @@ func (s *stream) write(p []byte) (int, error) {
 	if s.closed {
 		return 0, io.ErrClosedPipe
 	}
-	if s.timeout > 0 {
-		_ = http.NewResponseController(s.w).SetWriteDeadline(time.Now().Add(s.timeout)) // where it is not supported there is none
-		defer s.clearDeadline()
-	}
+	s.limit(s.timeout)
+	defer s.limit(0)
 	return s.w.Write(p)
 }
 
@@ -91,31 +120,36 @@ func (s *stream) outlast(timeout time.Duration) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.timeout = timeout
-	s.clearDeadline()
+	s.limit(0)
 }
 
-func (s *stream) clearDeadline() { _ = http.NewResponseController(s.w).SetWriteDeadline(time.Time{}) }
+// limit bounds the writes that follow, or with 0 lifts the bound, on a server that has one.
+func (s *stream) limit(d time.Duration) {
+	if s.timeout <= 0 {
+		return
+	}
+	var deadline time.Time
+	if d > 0 {
+		deadline = time.Now().Add(d)
+	}
+	_ = http.NewResponseController(s.w).SetWriteDeadline(deadline) // where it is not supported there is none
+}
 
 // flush goes round echo's own, which panics on a writer that cannot flush.
 func (s *stream) flush() {
 	if !s.closed {
+		s.limit(s.timeout)
+		defer s.limit(0)
 		_ = http.NewResponseController(s.w.Writer).Flush()
 	}
 }
 
-// forSDK readies s to be go-sdk's http.ResponseWriter.
-func (s *stream) forSDK() {
+// forSDK readies s to be go-sdk's http.ResponseWriter, until ctx ends.
+func (s *stream) forSDK(ctx context.Context) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.header = http.Header{}
-	s.timer = time.AfterFunc(keepAlive, func() {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		if !s.closed {
-			s.send([]byte(":\n\n"))
-			s.timer.Reset(keepAlive)
-		}
-	})
+	s.header, s.ctx = http.Header{}, ctx
+	s.keepAlive()
 }
 
 func (s *stream) Header() http.Header { return s.header }
@@ -135,6 +169,9 @@ func (s *stream) WriteHeader(status int) {
 func (s *stream) Write(p []byte) (int, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if errors.Is(s.ctx.Err(), context.Canceled) { // go-sdk would answer a cancelled request
+		return len(p), nil
+	}
 	if s.frame {
 		s.event(p)
 		return len(p), nil
@@ -159,9 +196,7 @@ func (s *stream) close() {
 	defer s.mu.Unlock()
 	if s.timer != nil {
 		s.timer.Stop()
-		if !s.w.Committed { // cancelled before go-sdk had anything to say
-			s.send([]byte(":\n\n"))
-		}
 	}
+	s.limit(s.timeout) // for what net/http still holds
 	s.closed = true
 }
