@@ -1,0 +1,250 @@
+package mcp_test
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"net/http"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/labstack/echo/v4"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/kickgo/kickgo/kick"
+	"github.com/kickgo/kickgo/kick/kicktest"
+	"github.com/kickgo/kickgo/kick/mcp"
+)
+
+// A gateObject is a JSON object whose values are raw text or other objects, so it can be malformed.
+type gateObject map[string]any
+
+func (o gateObject) String() string {
+	var members []string
+	for _, name := range slices.Sorted(maps.Keys(o)) {
+		members = append(members, fmt.Sprintf(`"%s":%s`, name, o[name]))
+	}
+	return "{" + strings.Join(members, ",") + "}"
+}
+
+func gatePick[T any](random *rand.Rand, from ...T) T { return from[random.IntN(len(from))] }
+
+// gateGenerate returns a request that is clean but for the given number of changes.
+func gateGenerate(random *rand.Rand, c gateClient, changes int) (gateClient, string) {
+	const prefix = "io.modelcontextprotocol/"
+	pick := func(from ...string) string { return gatePick(random, from...) }
+	meta, capabilities, info := gateObject{}, gateObject{}, gateObject{"name": `"raw"`, "version": `"1"`}
+	params := gateObject{"_meta": meta}
+	method, name := pick("tools/call", "tools/call", "tools/call", "tools/list", "resources/read"), ""
+	switch method {
+	case "tools/call":
+		name = pick("echo", "echo", "whoami", "pay", "secret", "unknown", "fail", "panic", "report", "report", "ask", "ask", "regional")
+		params["name"] = strconv.Quote(name)
+		if name == "echo" || name == "regional" {
+			params["arguments"] = pick(`{}`, `{"text":"<é\n\u2028>"}`, `{"text":5}`, `{ "texy" : 9007199254740993 }`, `{"text":"clientInfo"}`, `{"region":"eu"}`)
+		}
+	case "resources/read":
+		name = pick("note://readme", "note://ledger", "note://secret", "note://fail", "note://report", "page://one", "page://missing", "unknown")
+		params["uri"] = strconv.Quote(name)
+	}
+	message := gateObject{"jsonrpc": `"2.0"`, "id": pick("1", "0", "-5", `"a"`, `""`, `"\u00e9<"`, "123456789012345"), "method": strconv.Quote(method), "params": params}
+	if random.IntN(2) == 0 {
+		meta["progressToken"] = pick("1", `"p"`, "0", `""`)
+	}
+	if c.era == kicktest.Modern {
+		meta[prefix+"protocolVersion"], meta[prefix+"clientCapabilities"], meta[prefix+"clientInfo"] = `"2026-07-28"`, capabilities, info
+		meta[prefix+"logLevel"] = pick(`"debug"`, `"error"`)
+		if random.IntN(2) == 0 {
+			capabilities["elicitation"] = pick(`{}`, `{"form":{}}`, `{"url":{}}`)
+		}
+		c = c.with("Mcp-Method", method).with("Mcp-Name", name)
+	}
+
+	odd := func(o gateObject, names ...string) {
+		if name := pick(names...); random.IntN(6) == 0 {
+			delete(o, name)
+		} else {
+			o[name] = pick("null", "null", "true", "5", "-0", "1.5", "1e2", "9007199254740993", `""`, `"x"`, `"2025-11-25"`, `"2099-01-01"`, `"debug"`,
+				"[]", "[1]", "{}", "{}", `{"x":1}`, `{"x":1,"x":2}`, `{"form":5}`, `{"listChanged":"x"}`, `"\ud800"`, "\"\xff\"")
+		}
+	}
+	header := func(name string, values ...string) {
+		if random.IntN(6) == 0 {
+			c = c.with(name)
+		} else {
+			c = c.with(name, strings.Split(pick(values...), "|")...)
+		}
+	}
+	wrap := "%s"
+	encoded := base64.StdEncoding.EncodeToString([]byte(name))
+	for range changes {
+		gatePick(random,
+			func() {
+				odd(message, "id", "id", "jsonrpc", "method", "params", "result", "error", "ID", "Method", "other")
+			},
+			func() {
+				odd(params, "name", "uri", "arguments", "_meta", "cursor", "requestState", "inputResponses", "ref", "requestId", "Name", "Arguments", "Cursor", "task")
+			},
+			func() {
+				odd(meta, "progressToken", "ProgressToken", "traceparent", prefix+"protocolVersion", prefix+"clientInfo", prefix+`client\u0049nfo`,
+					prefix+"clientCapabilities", prefix+"logLevel", prefix+"loglevel")
+			},
+			func() {
+				odd(capabilities, "elicitation", "Elicitation", "sampling", "roots", "Roots", "experimental", "extensions", "other")
+			},
+			func() { odd(info, "name", "Name", "version", "icons", "title", "other") },
+			func() {
+				message["method"] = pick(`"ping"`, `"resources/list"`, `"prompts/list"`, `"Tools/Call"`, `"tools\/call"`, `"tools/list"`)
+			},
+			func() {
+				header("Mcp-Protocol-Version", "2026-07-28", "2025-11-25", "2025-03-26", "2024-11-05", "2099-01-01", "1999", "x", "", "2026-07-28|2025-11-25")
+			},
+			func() {
+				header("Accept", "*/*", "application/json", "text/event-stream", "text/*, application/*", "application/json|text/event-stream", "APPLICATION/JSON;q=1,text/event-stream", "")
+			},
+			func() {
+				header("Content-Type", "Application/JSON; charset=UTF-8", "application/json; charset", "application/json;", "application/x+json", "text/plain", "text/plain|application/json")
+			},
+			func() {
+				header("Mcp-Name", "whoami", "=?base64?"+encoded+"?=", "=?base64?"+encoded+"!?=", "", name+"|other")
+			},
+			func() {
+				header(pick("Mcp-Method", "Last-Event-Id", "Mcp-Param-Region", "Mcp-Session-Id"), "tools/list", "eu", "")
+			},
+			func() { header("Authorization", "Bearer eve", "Bearer error", "bearer ada-renewed", "Bearer bob") },
+			func() { wrap = pick("[%s]", "\xef\xbb\xbf%s", " \r\n%s\n", "%s}", "%s{}", "%.40s") },
+		)()
+	}
+	return c, fmt.Sprintf(wrap, message)
+}
+
+// gateExchange posts a request, answers any question that comes back on its stream, and
+// returns all that a client could tell the answer by.
+func gateExchange(c gateClient, body string) (outcome string, answer gateAnswer) {
+	s := c.open(http.MethodPost, body)
+	defer s.Close()
+	outcome = strconv.Itoa(s.status)
+	for _, name := range []string{"WWW-Authenticate", "Retry-After", "Allow", "Mcp-Session-Id", "Mcp-Protocol-Version", "X-Request-Id"} {
+		outcome += fmt.Sprintf(" %q", s.header.Values(name))
+	}
+	if s.status != http.StatusOK { // a success can be JSON or a stream of it
+		outcome += " " + s.header.Get("Content-Type")
+	}
+	for text := s.next(); text != ""; text = s.next() {
+		s.messages = append(s.messages, text)
+		var message map[string]any
+		decoder := json.NewDecoder(strings.NewReader(text))
+		if decoder.UseNumber(); decoder.Decode(&message) == nil {
+			if message["method"] == "elicitation/create" {
+				c.post(fmt.Sprintf(`{"jsonrpc":"2.0","id":%v,"result":{"action":"accept","content":{"text":"Ada"}}}`, message["id"]))
+				delete(message, "id")
+			}
+			canonical, _ := json.Marshal(message)
+			text = gateState.ReplaceAllString(string(canonical), "")
+		}
+		outcome += "\n" + text
+	}
+	return outcome, s.gateAnswer
+}
+
+// gateState matches signed state, which is new each time.
+var gateState = regexp.MustCompile(`"requestState":"[^"]+"`)
+
+func TestTheDirectPathAndGoSDKGiveTheSameAnswers(t *testing.T) {
+	t.Parallel()
+	const requests = 500
+	for i, mode := range []struct {
+		era       kicktest.Era
+		stateless bool
+	}{{kicktest.Modern, false}, {kicktest.Modern, true}, {kicktest.Legacy, false}, {kicktest.Legacy, true}, {"2025-03-26", false}} {
+		t.Run(fmt.Sprint(mode), func(t *testing.T) {
+			t.Parallel()
+			options := mcp.Options{
+				Auth: gateAuth(), Stateless: mode.stateless,
+				ToolFilter: func(tool mcp.ToolSummary, call mcp.Call) bool {
+					return tool.Name != "secret" || call.Principal.Subject == "ada"
+				},
+				ResourceFilter: func(r mcp.ResourceSummary, call mcp.Call) bool {
+					return r.URI != "note://secret" || call.Principal.Subject == "ada"
+				},
+			}
+			apps := [2]*gateApp{gateNew(options), gateNew(options)}
+			mcp.WithoutDirectPath(apps[1].server)
+			var clients [2][2]gateClient
+			for path, app := range apps {
+				c := app.boot(t, kick.Config{NoRequestLog: true}).raw(t, mode.era).with("X-Request-Id", "same")
+				clients[path] = [2]gateClient{c.as("ada").begin(), c.as("bob").begin()}
+			}
+
+			direct := 0
+			for n := range requests {
+				var outcomes [2]string
+				var answers [2]gateAnswer
+				var c gateClient
+				var body string
+				changes := n % 4
+				for path := range apps {
+					random := rand.New(rand.NewPCG(uint64(i), uint64(n))) //nolint:gosec // neither is negative
+					c, body = gateGenerate(random, gatePick(random, clients[path][:]...), changes)
+					outcomes[path], answers[path] = gateExchange(c, body)
+				}
+				if outcomes[0] != outcomes[1] || apps[0].effects.Load() != apps[1].effects.Load() {
+					t.Fatalf("request %d: %v\n%s\n\ndirect: %s\n\ngo-sdk: %s", n, c.header, body, outcomes[0], outcomes[1])
+				}
+				if a := answers[0]; len(a.messages) == 1 && strings.Contains(a.text(), `"result":`) {
+					gateEqual(t, answers[1].header.Get("Content-Type"), "text/event-stream")
+					if a.header.Get("Content-Type") == "application/json" {
+						direct++
+					} else if changes == 0 {
+						t.Fatalf("a clean request went through go-sdk: %v\n%s", c.header, body)
+					}
+				}
+			}
+			if direct < requests/5 {
+				t.Errorf("only %d of %d requests took the direct path", direct, requests)
+			}
+		})
+	}
+}
+
+func TestGoSDKsOwnClientTakesTheDirectPath(t *testing.T) {
+	t.Parallel()
+	for _, era := range []kicktest.Era{kicktest.Modern, kicktest.Legacy, "2025-06-18", "2025-03-26"} {
+		for _, stateless := range []bool{false, true} {
+			var mu sync.Mutex
+			var types []string
+			record := func(next echo.HandlerFunc) echo.HandlerFunc {
+				return func(c echo.Context) error {
+					if c.Path() == "/mcp" && c.Request().Method == http.MethodPost {
+						c.Response().Before(func() {
+							mu.Lock()
+							defer mu.Unlock()
+							types = append(types, c.Response().Header().Get("Content-Type"))
+						})
+					}
+					return next(c)
+				}
+			}
+			app := gateNew(mcp.Options{Path: "/mcp", Stateless: stateless, Auth: gateAuth()}).boot(t, kick.Config{Middleware: []echo.MiddlewareFunc{record}})
+			s := app.As("ada").MCP(era, kicktest.Answering(func(string) (any, error) { return nil, mcp.ErrDeclined }))
+			s.ToolNames()
+			s.Read("page://one")
+			s.Call("pay", nil)
+			s.Call("regional", `{"region":"é"}`)
+			withToken := &sdk.CallToolParams{Name: "echo", Arguments: gateText{"hi"}}
+			withToken.SetProgressToken(1)
+			_, err := s.SDK.CallTool(t.Context(), withToken)
+			gateMust(t, err)
+
+			mu.Lock()
+			gateEqual(t, strings.Join(types[len(types)-5:], ""), strings.Repeat("application/json", 5))
+			mu.Unlock()
+		}
+	}
+}

@@ -1,0 +1,161 @@
+package mcp_test
+
+import (
+	"encoding/base64"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/labstack/echo/v4"
+	"github.com/labstack/echo/v4/middleware"
+
+	"github.com/kickgo/kickgo/kick"
+	"github.com/kickgo/kickgo/kick/kicktest"
+	"github.com/kickgo/kickgo/kick/mcp"
+)
+
+func TestTheOlderRevisionsAreServed(t *testing.T) {
+	t.Parallel()
+	for _, era := range []kicktest.Era{"2025-03-26", "2025-06-18"} {
+		for _, stateless := range []bool{false, true} {
+			app := gateBoot(t, mcp.Options{Stateless: stateless})
+			session := app.MCP(era)
+			gateEqual(t, kicktest.Call[gateText](session, "echo", gateText{"hi"}).Text, "hi")
+			gateEqual(t, session.Read("note://readme"), "read me")
+
+			batch := app.raw(t, era).begin().post("[" + gateMessage(era, 1, "tools/call", `"name":"secret"`) + "," + gateMessage(era, 2, "ping", "") + "]")
+			if era == "2025-03-26" {
+				batch.is(http.StatusOK, `"id":1`, `"text":"secret"`, `"id":2`)
+			} else {
+				batch.is(http.StatusBadRequest, "batching")
+			}
+		}
+	}
+}
+
+func TestAnUnknownVersionIsToldWhichAreServed(t *testing.T) {
+	t.Parallel()
+	c, body := gateBoot(t, mcp.Options{}).raw(t, kicktest.Modern).prepare("tools/list", "")
+	c.with("Mcp-Protocol-Version", "2099-01-01").post(strings.ReplaceAll(body, "2026-07-28", "2099-01-01")).refused(http.StatusBadRequest, "2026-07-28", "2025-11-25")
+}
+
+func TestTheEndpointTakesRequestsAsPeopleTypeThem(t *testing.T) {
+	t.Parallel()
+	gateEachPath(t, mcp.Options{}, func(t *testing.T, app *gateApp, era kicktest.Era) {
+		c, body := app.raw(t, era).begin().prepare("tools/call", `"name":"secret"`)
+		want := c.post(body).is(http.StatusOK, `"text":"secret"`).text()
+		gateEqual(t, c.post("\xef\xbb\xbf"+strings.ReplaceAll(body, ",", ",\r\n")+"\r\n").text(), want)
+		gateEqual(t, c.with("Content-Type", "Application/JSON; charset=UTF-8").post(body).text(), want)
+		gateEqual(t, c.with("Accept", "*/*").post(body).text(), want)
+		c.with("Content-Type", "application/x-www-form-urlencoded").post(body).is(http.StatusUnsupportedMediaType, "application/json")
+		c.with("Content-Type").post(body).is(http.StatusUnsupportedMediaType, "application/json")
+	})
+}
+
+func TestAMessageThatCannotBeReadIsRefusedAndTheSessionGoesOn(t *testing.T) {
+	t.Parallel()
+	gateEachPath(t, mcp.Options{}, func(t *testing.T, app *gateApp, era kicktest.Era) {
+		c, body := app.raw(t, era).begin().prepare("tools/call", `"name":"echo"`)
+		for _, text := range []string{"", "{", body + "}", body + body, "[{"} {
+			c.post(text).refused(http.StatusBadRequest, "-32700", `"id":null`)
+		}
+		c.send("tools/call", `"name":"echo","arguments":{"text":"a","text":"b"}`).refused(http.StatusBadRequest, "twice", `"id":7`)
+		c.send("tools/call", `"name":"echo","arguments":{"text":"`+"\xff"+`"}`).refused(http.StatusBadRequest, "UTF-8", `"id":7`)
+		c.post("["+strings.Repeat(body+",", 64)+body+"]").refused(http.StatusBadRequest, "64")
+		c.post(strings.Repeat(" ", 2<<20) + body).is(http.StatusRequestEntityTooLarge)
+		gateEqual(t, app.effects.Load(), 0)
+		c.with("Mcp-Name").send("resources/read", `"uri":"note://\u0001"`).is(map[kicktest.Era]int{kicktest.Modern: 400, kicktest.Legacy: 200}[era], "not found")
+		c.post(body).is(http.StatusOK, `"result"`)
+	})
+}
+
+func TestHeadersMustRepeatTheBody(t *testing.T) {
+	t.Parallel()
+	app := gateBoot(t, mcp.Options{})
+	c := app.raw(t, kicktest.Modern)
+	const call = `"name":"regional","arguments":{"region":"eu"}`
+	encoded := base64.StdEncoding.EncodeToString([]byte("secret"))
+	for _, answer := range []gateAnswer{
+		c.send("tools/call", call),
+		c.send("tools/call", call+`,"uri":5`), // which go-sdk ignores, and the direct path cannot read
+		c.with("Mcp-Param-Region", "us").send("tools/call", call),
+		c.with("Mcp-Name", "whoami").call("echo"),
+		c.with("Mcp-Name", "=?base64?"+encoded+"!?=").call("secret"),
+	} {
+		answer.refused(http.StatusBadRequest, "-32020")
+	}
+	gateEqual(t, app.effects.Load(), 0)
+	c.with("Mcp-Param-Region", "eu").send("tools/call", call+`,"uri":5`).is(http.StatusOK, `"text":"eu"`)
+	c.with("Mcp-Name", "=?base64?"+encoded+"?=").call("secret").is(http.StatusOK, `"text":"secret"`)
+}
+
+func TestEventsArriveAtOnceThroughGzip(t *testing.T) {
+	t.Parallel()
+	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
+		app := gateNew(mcp.Options{}).boot(t, kick.Config{Middleware: []echo.MiddlewareFunc{middleware.Gzip()}})
+		server := httptest.NewServer(app)
+		defer server.Close()
+		c := app.raw(t, era).via(server).begin() // net/http asks for gzip, and undoes it
+		notices := c.listen()
+		defer notices.Close()
+		gateMust(t, app.server.RegisterProvider(mcp.ToolProvider{Name: "new"}))
+		gateHas(t, notices.next(), "tools/list_changed")
+
+		c, body := c.prepare("tools/call", `"name":"wait","arguments":{"text":"begun"}`)
+		call := c.open(http.MethodPost, body)
+		gateHas(t, call.next(), "begun")
+		gateEqual(t, call.header.Get("X-Accel-Buffering"), "no")
+		close(app.release)
+		call.whole().is(http.StatusOK, "released")
+	})
+}
+
+func TestAResultOutlastsTheServersWriteTimeout(t *testing.T) {
+	t.Parallel()
+	gateEachPath(t, mcp.Options{}, func(t *testing.T, app *gateApp, era kicktest.Era) {
+		const timeout = 250 * time.Millisecond
+		for _, http2 := range []bool{false, true} {
+			server := httptest.NewUnstartedServer(app)
+			server.Config.WriteTimeout, server.EnableHTTP2 = timeout, http2
+			if http2 {
+				server.StartTLS()
+			} else {
+				server.Start()
+			}
+			running := app.raw(t, era).begin().via(server).on("localhost").later("wait")
+			select {
+			case <-app.started:
+				time.Sleep(timeout + timeout/5) // a socket's deadline knows only real time
+				app.release <- struct{}{}
+				(<-running).is(http.StatusOK, "released")
+			case early := <-running:
+				t.Errorf("the call did not begin: %s", early.text())
+			}
+			server.Close()
+		}
+	})
+}
+
+func TestAQuietStreamIsKeptAlive(t *testing.T) {
+	t.Parallel()
+	for _, era := range []kicktest.Era{kicktest.Modern, kicktest.Legacy} {
+		synctest.Test(t, func(t *testing.T) {
+			c := gateBoot(t, mcp.Options{}).raw(t, era).begin()
+			caller, body := c.prepare("tools/call", `"name":"wait","arguments":{"text":"begun"}`)
+			for _, open := range []func() *gateStream{c.listen, func() *gateStream { return caller.open(http.MethodPost, body) }} {
+				stream, began := open(), time.Now()
+				for comments := 0; comments < 2; {
+					line, err := stream.lines.ReadString('\n')
+					if gateMust(t, err); line == ":\n" {
+						comments++
+					}
+				}
+				gateEqual(t, time.Since(began), 30*time.Second)
+				gateMust(t, stream.Close())
+			}
+		})
+	}
+}
