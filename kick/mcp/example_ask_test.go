@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"log/slog"
 	"net/http"
 	"net/http/httptest"
 
@@ -85,7 +86,7 @@ func ExampleElicit_plainHTTP() {
 		refunded[id] = true
 		return "Refunded.", nil
 	}
-	app := resMust(kick.Bootstrap(resModules(routing.Post("/refund", refund)), mcp.Adapter(mcp.Options{Name: "billing"})))
+	app := resMust(kick.Config{Logger: slog.New(slog.DiscardHandler)}.Bootstrap(resModules(routing.Post("/refund", refund)), mcp.Adapter(mcp.Options{Name: "billing"})))
 	post := func(header http.Header) *httptest.ResponseRecorder {
 		w, r := httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, "/api/v1/refund", nil)
 		r.Header = header
