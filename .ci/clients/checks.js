@@ -80,7 +80,6 @@ export const libraryChecks = {
     cancel.abort(new Error("the user stopped it"));
     const rejected = assert.rejects(call, /the user stopped it/);
     await client.flush();
-    await client.call("get_task", { id: task.id }); // a round trip, so that the server has taken the cancel in
     answer.resolve(yes);
     await rejected;
     await client.flush();

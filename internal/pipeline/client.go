@@ -17,7 +17,7 @@ type Client struct {
 // Hostname returns the host without its port.
 func (c Client) Hostname() string {
 	host := c.Host
-	if colon := strings.LastIndexByte(host, ':'); colon > strings.LastIndexByte(host, ']') {
+	if colon := strings.LastIndexByte(host, ':'); colon > strings.LastIndexByte(host, ']') && (host[0] == '[' || colon == strings.IndexByte(host, ':')) {
 		host = host[:colon]
 	}
 	return strings.TrimSuffix(strings.Trim(host, "[]"), ".")

@@ -150,7 +150,10 @@ func (a *Action) addField(f *shape.Field, forwarded []string) error {
 	}
 	arg := &Argument{Name: f.Name, Wire: f.Name, Source: f.Source, Field: f, Required: f.Required && f.Shape.Kind != shape.Nullable}
 	err := a.add(arg)
-	if inner := hiddenInside(f.Shape, map[*shape.Shape]bool{}); inner != nil {
+	if inner := inside(f.Shape, isMirrored, map[*shape.Shape]bool{}); inner != nil {
+		return boot.Faultf("field %s, inside field %s, has an mcpheader tag, which only a whole argument can have", inner.GoName, f.GoName)
+	}
+	if inner := inside(f.Shape, isHidden, map[*shape.Shape]bool{}); inner != nil {
 		return boot.Faultf(`field %s, inside field %s, has the tag tool:"-", which can only hide a whole argument`, inner.GoName, f.GoName).
 			Fixf("give the nested value a type without that field")
 	}
@@ -160,21 +163,24 @@ func (a *Action) addField(f *shape.Field, forwarded []string) error {
 	return err
 }
 
-// hiddenInside finds a field below s that the user means to keep from models.
-func hiddenInside(s *shape.Shape, seen map[*shape.Shape]bool) *shape.Field {
+func isHidden(f *shape.Field) bool   { return f.Tag.Get("tool") == "-" }
+func isMirrored(f *shape.Field) bool { return f.Tag.Get("mcpheader") != "" }
+
+// inside finds a field below s that passes test.
+func inside(s *shape.Shape, test func(*shape.Field) bool, seen map[*shape.Shape]bool) *shape.Field {
 	if s == nil || seen[s] {
 		return nil
 	}
 	seen[s] = true
 	for _, f := range s.Fields {
-		if f.Tag.Get("tool") == "-" {
+		if test(f) {
 			return f
 		}
-		if found := hiddenInside(f.Shape, seen); found != nil {
+		if found := inside(f.Shape, test, seen); found != nil {
 			return found
 		}
 	}
-	return hiddenInside(s.Elem, seen)
+	return inside(s.Elem, test, seen)
 }
 
 // carrier returns the header that fills f, or "".

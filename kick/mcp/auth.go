@@ -95,8 +95,10 @@ func (s *Server) newGate(h *kick.Host) (*gate.Gate, error) {
 	}
 	if a := o.Auth; a != nil {
 		var err error
-		g.Verifier, err = a.verifier(s.site, h)
-		faults = append(faults, err, checkScopes(a.Scopes))
+		if g.Verifier, err = a.verifier(s.site, h); err != nil {
+			return gate.New(g), errors.Join(append(faults, err)...) // the rest may depend on the verifier
+		}
+		faults = append(faults, checkScopes(a.Scopes))
 		g.RawHeader, g.Scopes, g.MetadataURL = a.Type == Custom, a.Scopes, a.ResourceMetadataURLFunc
 		if a.ResourceMetadataURL != "" && g.MetadataURL != nil {
 			faults = append(faults, boot.Faultf("Auth has both ResourceMetadataURL and ResourceMetadataURLFunc").Fixf("keep one"))

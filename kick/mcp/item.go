@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"path"
 	"reflect"
 	"slices"
 	"strings"
@@ -140,7 +141,9 @@ func companion[In, Out any](s *Server, of routing.Route, name string, handler fu
 		return nil, nil
 	}
 	r := inner(of)
-	prepared, err := r.Engine.Prepare(inner(unrouted(r.Site, name, of.Path(), handler, routing.Status(http.StatusOK))), name, r.Meta)
+	declared := inner(unrouted(r.Site, name, "", handler, routing.Status(http.StatusOK)))
+	declared.Path = path.Join("/mcp", name, strings.NewReplacer(":", "", "*", "").Replace(strings.TrimPrefix(of.Path(), "/mcp/"))) // for the log
+	prepared, err := r.Engine.Prepare(declared, name, r.Meta)
 	if err != nil {
 		return nil, err
 	}

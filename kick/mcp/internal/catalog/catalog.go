@@ -202,7 +202,10 @@ func (c *Catalog) current() *snapshot {
 		ListTools: newList("tools", sorted[Tool]), ListPrompts: newList("prompts", sorted[Prompt]),
 		ListResources: newList("resources", fixed), ListTemplates: newList("resourceTemplates", templates),
 	}
-	s.templates = slices.SortedStableFunc(slices.Values(templates), func(a, b *Item) int { return cmp.Compare(literals(b.Key), literals(a.Key)) })
+	s.templates = slices.SortedStableFunc(slices.Values(templates), func(a, b *Item) int {
+		// {+path} crosses slashes, so it also matches all that {name} does.
+		return cmp.Or(cmp.Compare(literals(b.Key), literals(a.Key)), cmp.Compare(strings.Count(a.Key, "{+"), strings.Count(b.Key, "{+")))
+	})
 	c.snapshot.Store(s)
 	return s
 }

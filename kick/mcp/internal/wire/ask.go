@@ -15,10 +15,16 @@ import (
 //
 //nolint:staticcheck // sampling and roots are deprecated, and still in use
 func asker(t *ticket, session *sdk.ServerSession) func(context.Context, ask.Request) ([]byte, error) {
-	return func(ctx context.Context, request ask.Request) ([]byte, error) {
+	return func(ctx context.Context, request ask.Request) (response []byte, err error) {
+		defer func() { // a cancel reaches ctx only a moment later, and an answer can overtake it
+			if gone := t.ctx.Err(); gone != nil {
+				response, err = nil, gone
+			}
+		}()
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		defer context.AfterFunc(t.asking, cancel)()
+		ctx = detaching{ctx}
 		switch request.Method {
 		case ask.Elicit:
 			return send(ctx, request.Params, func(ctx context.Context, params *sdk.ElicitParams) (*sdk.ElicitResult, error) {
@@ -63,4 +69,15 @@ func checkDigits(response []byte) error {
 		}
 	}
 	return nil
+}
+
+// detaching loses its values when it ends. Go-sdk then withdraws an open question on the
+// session's own stream, and not on the call's, which has closed.
+type detaching struct{ context.Context }
+
+func (d detaching) Value(key any) any {
+	if d.Err() != nil {
+		return nil
+	}
+	return d.Context.Value(key)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/kickgo/kickgo/internal/input"
 	"github.com/kickgo/kickgo/internal/jsonx"
 	"github.com/kickgo/kickgo/internal/pipeline"
 	"github.com/kickgo/kickgo/kick/mcp/internal/catalog"
@@ -117,6 +118,9 @@ func (p *post) serve() *catalog.Error {
 
 // read parses the body, and returns its messages if it is a batch.
 func (p *post) read() ([]message, *catalog.Error) {
+	if limit := p.Catalog.MessageLimit(); p.x.Request.ContentLength > limit {
+		return nil, catalog.Refusal(http.StatusRequestEntityTooLarge, catalog.CodeInvalidRequest, "%s", input.TooLarge(limit).Detail)
+	}
 	body, err := p.x.Body()
 	if err != nil {
 		if cause, ok := errors.AsType[*problem.Problem](err); ok {
