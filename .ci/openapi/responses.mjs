@@ -79,6 +79,9 @@ async function fixture(check, app) {
   await call("post", "/bytes", 200, { body: "abc" });
   await call("post", "/upload", 200, upload("hello"));
   await call("post", "/upload", 422, { body: new FormData() });
+  await call("get", "/versioned", 200);
+  await call("get", "/versioned", 304, { headers: { "If-None-Match": `"1"` } });
+  await call("get", "/versioned", 412, { headers: { "If-Match": `"0"` } });
   await call("get", "/text", 200);
   await call("get", "/away", 303);
   await call("get", "/raw", 202);

@@ -50,6 +50,7 @@ type (
 	}
 	media struct {
 		Schema   *schema.Schema      `json:"schema,omitempty"`
+		Example  any                 `json:"example,omitempty"`
 		Examples examples            `json:"examples,omitempty"`
 		Encoding map[string]encoding `json:"encoding,omitempty"`
 		Item     *schema.Schema      `json:"x-itemSchema,omitempty"` // 3.1 has no word for the items of a stream

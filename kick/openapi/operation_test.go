@@ -9,6 +9,7 @@ import (
 
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/openapi"
+	"github.com/kickgo/kickgo/kick/paging"
 	"github.com/kickgo/kickgo/kick/routing"
 	"github.com/kickgo/kickgo/kick/sse"
 )
@@ -82,7 +83,15 @@ func TestStatusesAreThoseThatTheRouteCanGive(t *testing.T) {
 	type search struct {
 		Text string `query:"q"`
 	}
+	type versioned struct {
+		ETag routing.ETag `json:"etag"`
+	}
+	type change struct {
+		IfMatch routing.IfMatch `header:"If-Match"`
+	}
 	for want, route := range map[string]routing.Route{
+		"200 304 412 default":         gives[*versioned]("/:id"),
+		"200 412 422 default":         routing.Put("/:id", zero[change, versioned]),
 		"200 default":                 gives[Item]("/:id"),
 		"204 422 default":             takes[byID]("/:id"),
 		"204 400 422 default":         takes[search]("/:id"),
@@ -99,11 +108,26 @@ func TestStatusesAreThoseThatTheRouteCanGive(t *testing.T) {
 	}
 }
 
+func TestAListShowsWhatItCanBeSortedAndFilteredBy(t *testing.T) {
+	t.Parallel()
+	type Row struct {
+		ID int `json:"id" sort:"id,unique"`
+	}
+	doc := describe(t, routing.Get("/a", zero[struct {
+		paging.ByPage[Row]
+		Sort paging.Sort[Row] `query:"sort"`
+		Done *bool            `query:"done" filter:"done"`
+	}, paging.List[Row]]))
+	doc.at("paths /a get parameters 2 schema enum").is(`["id", "-id"]`)
+	doc.at("paths /a get parameters 3 name").is(`"done"`)
+	doc.at("paths /a" + replySchema).is(`{"$ref": "@ListRow"}`)
+}
+
 func TestADeclaredProblemAddsToADerivedOne(t *testing.T) {
 	t.Parallel()
 	describe(t, takes[Item]("/a", openapi.Problem(400, "the name is taken"))).at("paths /a post responses 400").is(`{
 		"description": "The request is not well formed. The name is taken.",
-		"content": {"application/problem+json": {"schema": {"$ref": "@Problem"}}}}`)
+		"content": {"application/problem+json": {"schema": {"$ref": "@Problem"}, "example": {"title": "Bad Request", "status": 400}}}}`)
 }
 
 func TestResponsesHaveTheirMediaTypes(t *testing.T) {

@@ -120,7 +120,7 @@ func (e *endpoint) body(types *components) *requestBody {
 	case input.JSON:
 		body.Content = map[string]media{input.JSONType: {Schema: jsonBody(types.writer(inputForm(e.plan)), e.plan), Examples: e.requests}}
 	default:
-		body.Content = formBody(types.writer(inputForm(e.plan)), fields)
+		body.Content = formBody(types.writer(inputForm(e.plan)), e.plan)
 	}
 	return body
 }
@@ -136,9 +136,9 @@ func jsonBody(w *schema.Writer, plan *input.Plan) *schema.Schema {
 	return w.Define(members)
 }
 
-func formBody(w *schema.Writer, fields []*shape.Field) map[string]media {
+func formBody(w *schema.Writer, plan *input.Plan) map[string]media {
 	form := media{Schema: (&schema.Writer{Open: true}).Object(), Encoding: map[string]encoding{}} // browsers add fields of their own
-	for _, f := range fields {
+	for _, f := range fieldsOf(plan, shape.Form) {
 		s, isJSON := text(w, f)
 		if schema.Add(form.Schema, f.Name, s, f.Required); isJSON {
 			form.Encoding[f.Name] = encoding{input.JSONType}
@@ -146,7 +146,7 @@ func formBody(w *schema.Writer, fields []*shape.Field) map[string]media {
 			form.Encoding[f.Name] = encoding{strings.Join(f.Files.Types, ", ")}
 		}
 	}
-	if slices.ContainsFunc(fields, func(f *shape.Field) bool { return f.Files != nil }) {
+	if plan.HasFiles {
 		return map[string]media{multipartType: form}
 	}
 	return map[string]media{input.FormType: form, multipartType: form}

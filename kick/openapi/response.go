@@ -32,23 +32,23 @@ type (
 )
 
 func (e *endpoint) responses(types *components, secured bool) responses {
-	failure := func(text string) *response {
-		return &response{Description: text, Content: map[string]media{problem.ContentType: {Schema: types.problem()}}}
-	}
-	all := responses{"default": failure("Any other problem.")}
-	for _, r := range slices.Concat(e.inputRefusals(), e.fileRefusals(), e.guardRefusals(secured), routing.AllMeta[refusal](e.Route)) {
+	all := responses{"default": failure(types, http.StatusInternalServerError, "Any other problem.")}
+	for _, r := range slices.Concat(e.inputRefusals(), e.conditionRefusals(), e.guardRefusals(secured), routing.AllMeta[refusal](e.Route)) {
 		key := strconv.Itoa(r.status)
 		var s schema.Schema
 		if all[key] != nil {
 			s.Description = all[key].Description
 		}
 		schema.Describe(&s, cmp.Or(r.when, statusText(r.status)))
-		all[key] = failure(s.Description)
+		all[key] = failure(types, r.status, s.Description)
 	}
 	for i, o := range e.outcomes {
 		answer := &response{Description: cmp.Or(o.description, statusText(o.status)), Content: e.content(types, o)}
 		if o.reply == pipeline.ReplyRedirect {
 			answer.Headers = map[string]header{"Location": {Required: true, Schema: &schema.Schema{Type: "string", Format: "uri-reference"}}}
+		}
+		if o.hasETag() {
+			answer.Headers = map[string]header{"ETag": {Schema: &schema.Schema{Type: "string"}}}
 		}
 		if body, ok := answer.Content[input.JSONType]; ok && i == 0 {
 			answer.Content[input.JSONType] = media{Schema: body.Schema, Examples: e.results}
@@ -59,11 +59,14 @@ func (e *endpoint) responses(types *components, secured bool) responses {
 		}
 		all[key] = answer
 	}
-	if e.servesRanges() {
-		all["206"] = &response{Description: "The part that Range asks for.", Content: all["200"].Content}
-		all["304"] = &response{Description: "The caller's copy is current."}
-	}
+	e.addConditional(all)
 	return all
+}
+
+// failure has an example, without which tools make one up that has every member and status 0.
+func failure(types *components, status int, description string) *response {
+	sample := map[string]any{"title": statusText(status), "status": status}
+	return &response{Description: description, Content: map[string]media{problem.ContentType: {Schema: types.problem(), Example: sample}}}
 }
 
 func (e *endpoint) content(types *components, o outcome) map[string]media {
@@ -139,20 +142,4 @@ func (e *endpoint) guardRefusals(secured bool) (all []refusal) {
 		all = append(all, refusal{http.StatusForbidden, "the caller lacks one of the scopes " + strings.Join(scopes, ", ")})
 	}
 	return all
-}
-
-func (e *endpoint) fileRefusals() []refusal {
-	if !e.servesRanges() {
-		return nil
-	}
-	return []refusal{
-		{http.StatusPreconditionFailed, "a condition on the request does not hold"},
-		{http.StatusRequestedRangeNotSatisfiable, "the range is outside the file"},
-	}
-}
-
-func (e *endpoint) servesRanges() bool {
-	r := inner(e.Route)
-	return r.Method == http.MethodGet && r.Status == http.StatusOK &&
-		(r.Out == reflect.TypeFor[routing.File]() || r.Out == reflect.TypeFor[*routing.File]())
 }
