@@ -129,6 +129,18 @@ func TestUpdatesStayOnTheirHostUntilUnsubscribed(t *testing.T) {
 	})
 }
 
+func TestAnUpdateFindsAnIPv6HostInAnySpelling(t *testing.T) {
+	t.Parallel()
+	resEachEraSettled(t, func(t *testing.T, era kicktest.Era) {
+		app, server := resApp(t, mcp.Options{}, routing.Get("/t/:id", resEchoPath, mcp.Resource{URI: "t://{id}"}))
+		_, heard := resSubscriber(t, app.WithHost("[::1]:3000"), era, "t://1")
+		for host, want := range map[string]string{"::1": "t://1", "[::1]": "t://1", "[::1]:80": "t://1", "::2": ""} {
+			server.ResourceUpdatedOn(host, "t://1")
+			resSame(t, host+" "+heard.all(), host+" "+want)
+		}
+	})
+}
+
 func TestSubscribingNeedsASuccessfulRead(t *testing.T) {
 	t.Parallel()
 	resEachEraSettled(t, func(t *testing.T, era kicktest.Era) {

@@ -258,11 +258,12 @@ func TestTheMostSpecificResourceAnswers(t *testing.T) {
 	app, server := resApp(t, mcp.Options{})
 	resProvide(t, server,
 		mcp.NewResource(mcp.Resource{URI: "d://{+id}"}, says("any")),
+		mcp.NewResource(mcp.Resource{URI: "d://{id}"}, says("one")),
 		mcp.NewResource(mcp.Resource{URI: "d://{id}/notes"}, says("notes")),
 		mcp.NewResource(mcp.Resource{URI: "d://a/notes"}, resGives("fixed")))
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		s := app.In(t).MCP(era)
-		resSame(t, s.Read("d://a/notes")+" "+s.Read("d://b/notes")+" "+s.Read("d://b/c"), "fixed notes any")
+		resSame(t, s.Read("d://a/notes")+" "+s.Read("d://b/notes")+" "+s.Read("d://b")+" "+s.Read("d://b/c"), "fixed notes one any")
 	})
 }
 

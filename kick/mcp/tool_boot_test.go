@@ -52,6 +52,9 @@ func TestToolMistakesStopBootAtTheirLine(t *testing.T) {
 		flagged struct {
 			Admin bool `json:"admin" tool:"-"`
 		}
+		mirrored struct {
+			Region string `json:"region" mcpheader:"Region"`
+		}
 		clears struct {
 			Clear bool                  `json:"clear"`
 			Due   routing.Nullable[int] `json:"due"`
@@ -86,6 +89,8 @@ func TestToolMistakesStopBootAtTheirLine(t *testing.T) {
 		{routing.Put("/:id", toolEcho[twice], mark), toolHere(), `PUT /:id: field ID and field Other are both the argument "id"`},
 		{routing.Put("/", toolEcho[withheld], mark), toolHere(), "PUT /: field Owner is required"},
 		{routing.Put("/", toolEcho[[]flagged], mark), toolHere(), `PUT /: field Admin, inside field body, has the tag tool:"-"`},
+		{routing.Put("/", toolEcho[struct{ Place *mirrored }], mark), toolHere(), "PUT /: field Region, inside field Place, has an mcpheader tag"},
+		{routing.Put("/", toolEcho[[]mirrored], mark), toolHere(), "PUT /: field Region, inside field body, has an mcpheader tag"},
 		{routing.Put("/", toolEcho[clears], mark), toolHere(), "PUT /: field Clear and the list of Nullable fields"},
 		{routing.Put("/", toolEcho[unnamable], mark), toolHere(), "PUT /: field Name has no name that models accept"},
 		{routing.Put("/", toolEcho[misspelt], mark), toolHere(), `PUT /: field Title has the unknown rule "requird"`},

@@ -72,6 +72,24 @@ func TestAMessageThatCannotBeReadIsRefusedAndTheSessionGoesOn(t *testing.T) {
 	})
 }
 
+func TestAPageCanReadTheRefusalOfAnOversizedMessage(t *testing.T) {
+	t.Parallel()
+	const page = "https://app.test"
+	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
+		app := gateBoot(t, mcp.Options{AllowedOrigins: []string{page}})
+		c, body := app.raw(t, era).begin().with("Origin", page).prepare("tools/call", `"name":"echo"`)
+		unannounced := c
+		unannounced.do = func(r *http.Request) (*http.Response, error) {
+			r.ContentLength = -1
+			return app.Fetch(r)
+		}
+		for _, c := range []gateClient{c, unannounced} {
+			answer := c.post(strings.Repeat(" ", 2<<20)+body).refused(http.StatusRequestEntityTooLarge, "-32600")
+			gateEqual(t, answer.header.Get("Access-Control-Allow-Origin"), page)
+		}
+	})
+}
+
 func TestHeadersMustRepeatTheBody(t *testing.T) {
 	t.Parallel()
 	app := gateBoot(t, mcp.Options{})
