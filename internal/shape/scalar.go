@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/kickgo/kickgo/internal/jsonx"
 )
@@ -86,6 +87,10 @@ func isNumber(text string) bool {
 func (d *Decoder) refusedBy(err error) bool {
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return d.fail("is not valid: a JSON " + mismatch.Value + " does not fit there") // its own text names Go types
+	}
+	if parse, ok := errors.AsType[*time.ParseError](err); ok && parse.Layout != "" { // its own text is in Go's layout language
+		sample := time.Date(2027, time.January, 31, 15, 4, 5, 0, time.UTC)
+		return d.fail("must be a date or time such as " + sample.Format(strings.Trim(parse.Layout, `"`)))
 	}
 	return d.fail("is not valid: " + Clip(err.Error()))
 }

@@ -2,12 +2,16 @@ package shape
 
 import (
 	"encoding"
+	"encoding/json"
+	"errors"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"github.com/kickgo/kickgo/internal/jsonx"
 )
 
 // Texts fills f, in the struct v, from the values that a path, query, header, cookie or
@@ -31,7 +35,7 @@ func (d *Decoder) Texts(f *Field, v reflect.Value, texts []string) State {
 		d.fail("is given more than once, with different values")
 	case s.Kind != List:
 		d.text(s, f.Rules, v, texts[0])
-	case item.Value().numeric() && slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, ",") }):
+	case slices.ContainsFunc(texts, s.JoinsNumbers):
 		d.fail("must be repeated for each item, not joined by commas")
 	case d.size(v, len(texts)):
 		for i, text := range texts {
@@ -44,6 +48,11 @@ func (d *Decoder) Texts(f *Field, v reflect.Value, texts []string) State {
 	}
 	d.leave()
 	return stateOf(d.count == before)
+}
+
+// JoinsNumbers reports whether s is a list of numbers, and text has them between commas.
+func (s *Shape) JoinsNumbers(text string) bool {
+	return s.Kind == List && s.Elem.Value().numeric() && strings.Contains(text, ",")
 }
 
 // reach returns the place in v for a value of s.Value().
@@ -70,9 +79,10 @@ func (d *Decoder) text(s *Shape, r *Rules, v reflect.Value, text string) bool {
 	case List, Map, Struct:
 		return d.document(s, r, v, []byte(text))
 	case Custom:
-		if _, ok := v.Addr().Interface().(encoding.TextUnmarshaler); !ok {
-			return d.document(s, r, v, s.Literal(text))
+		if reader, ok := v.Addr().Interface().(encoding.TextUnmarshaler); ok {
+			return d.eitherForm(s, v, reader, text)
 		}
+		return d.document(s, r, v, s.Literal(text))
 	case Bool:
 		switch strings.ToLower(strings.TrimSpace(text)) {
 		case "true", "1", "on", "yes":
@@ -100,6 +110,25 @@ func (d *Decoder) text(s *Shape, r *Rules, v reflect.Value, text string) bool {
 		}
 	}
 	return scalar(d, s, v, text)
+}
+
+// eitherForm reads a type that has both a text form and a JSON form. The JSON form counts too,
+// since the schema describes that one, and the other may only come from an embedded field.
+func (d *Decoder) eitherForm(s *Shape, v reflect.Value, reader encoding.TextUnmarshaler, text string) bool {
+	err := reader.UnmarshalText([]byte(text))
+	if err == nil {
+		return true
+	}
+	literal := s.Literal(text)
+	if jsonx.KindOf(literal) == jsonx.Null { // most unmarshallers take it, and do nothing
+		return d.refusedBy(err)
+	}
+	v.SetZero()
+	jsonErr := v.Addr().Interface().(json.Unmarshaler).UnmarshalJSON(literal)
+	if _, mismatch := errors.AsType[*json.UnmarshalTypeError](jsonErr); mismatch || jsonErr != nil && !s.MayBeString() {
+		return d.refusedBy(err) // the other speaks of a form that the caller did not use
+	}
+	return jsonErr == nil || d.refusedBy(jsonErr)
 }
 
 // isDecimal accepts what people type and JSON does not, such as .5 and +1, but not NaN or 0x10.

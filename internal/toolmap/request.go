@@ -1,7 +1,6 @@
 package toolmap
 
 import (
-	"encoding/base64"
 	"errors"
 	"math"
 	"net/http"
@@ -105,8 +104,8 @@ func (b *builder) place(n jsonx.Node) {
 	case b.encoding == input.JSON:
 		b.body, b.isSet = tidy(b.body[:0], s, n, nil), true
 	default:
-		var err error
-		if b.body, err = base64.StdEncoding.AppendDecode(nil, n.Text()); err != nil || n.Kind() != jsonx.String {
+		var ok bool
+		if b.body, ok = decodeFile(n); !ok {
 			b.faults.Fail(arg.Name, "must be a base64 string")
 		}
 	}
@@ -150,7 +149,11 @@ func (b *builder) placeText(arg *Argument, s *shape.Shape, n jsonx.Node) {
 		return
 	}
 	defer tree.Release()
-	if n = tree.Root(); n.Kind() != jsonx.Array || s != nil && s.Value().Kind != shape.List {
+	if n = tree.Root(); s != nil && n.Kind() == jsonx.String && s.Value().JoinsNumbers(string(n.Text())) {
+		b.faults.Fail(arg.Name, "must be an array, not a string") // the route's advice would be for a URL
+		return
+	}
+	if n.Kind() != jsonx.Array || s != nil && s.Value().Kind != shape.List {
 		b.setText(arg, string(n.Text()))
 		return
 	}

@@ -40,8 +40,16 @@ func (b *builder) placeFiles(arg *Argument, n jsonx.Node) {
 	}
 }
 
-// placeFile also takes a data: URL, the URL alphabet and missing padding, as each has only one reading.
 func (b *builder) placeFile(arg *Argument, label string, n jsonx.Node) {
+	if data, ok := decodeFile(n); ok {
+		b.files = append(b.files, file{arg.Wire, data})
+	} else {
+		b.faults.Fail(label, "must be the file's bytes as a base64 string")
+	}
+}
+
+// decodeFile also takes a data: URL, the URL alphabet and missing padding, as each has only one reading.
+func decodeFile(n jsonx.Node) (data []byte, ok bool) {
 	text := bytes.TrimSpace(n.Text())
 	if bytes.HasPrefix(text, []byte("data:")) {
 		if _, encoded, ok := bytes.Cut(text, []byte(";base64,")); ok {
@@ -53,11 +61,7 @@ func (b *builder) placeFile(arg *Argument, label string, n jsonx.Node) {
 	if err != nil {
 		data, err = base64.RawURLEncoding.AppendDecode(nil, text)
 	}
-	if err != nil || n.Kind() != jsonx.String {
-		b.faults.Fail(label, "must be the file's bytes as a base64 string")
-		return
-	}
-	b.files = append(b.files, file{arg.Wire, data})
+	return data, err == nil && n.Kind() == jsonx.String
 }
 
 // attachFiles turns the URL-encoded body into a multipart one with the files, and returns its type.
