@@ -33,21 +33,22 @@ func JoinPath(parts ...string) string { return path.Join("/", path.Join(parts...
 
 var parameter = regexp.MustCompile(`/:[A-Za-z_][A-Za-z0-9_-]*`)
 
+// parsePattern returns the sound parameters even with an error, so that their fields are not blamed too.
 func parsePattern(pattern string) (params []string, err error) {
 	segments := strings.Split(pattern, "/")
 	for i, segment := range segments {
 		name, named := strings.CutPrefix(segment, ":")
 		switch {
 		case named && slices.Contains(params, name):
-			return nil, boot.Faultf("the pattern has the parameter %q twice", name)
+			err = boot.Faultf("the pattern has the parameter %q twice", name)
 		case named && parameter.FindString("/"+segment) == "/"+segment, segment == "*" && i == len(segments)-1:
 			params = append(params, name)
 		case strings.ContainsAny(strings.ReplaceAll(segment, `\:`, ""), ":*{}?# "):
-			return nil, boot.Faultf("the pattern cannot have the segment %q", segment).
+			err = boot.Faultf("the pattern cannot have the segment %q", segment).
 				Fixf(`a segment is plain text, a parameter such as :id, or a final *; write \: for a colon`)
 		}
 	}
-	return params, nil
+	return params, err
 }
 
 func (t *table) add(r *Route) error {
