@@ -34,6 +34,9 @@ type Hooks struct {
 	BeforeStart func(*Host) error
 	// AfterStart runs in Run, once the app is listening. An error shuts the app down.
 	AfterStart func(context.Context, *App) error
+	// Health says whether the adapter can serve. It runs with the services' health hooks,
+	// for each readiness probe of package health.
+	Health func(context.Context) error
 	// BeforeShutdown runs before requests drain. It ends streams that would hold them up.
 	BeforeShutdown func(context.Context) error
 	// Shutdown runs when requests have drained, before services stop. It also runs if boot

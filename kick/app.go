@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/http"
 	"sync"
+	"sync/atomic"
 
 	"github.com/kickgo/kickgo/internal/inject"
 	"github.com/kickgo/kickgo/internal/pipeline"
@@ -22,6 +23,7 @@ type App struct {
 	adapters    []Hooks
 	started     []Hooks // those that must be shut down
 	standIn     func(context.Context) error
+	delays      atomic.Bool // a load balancer may be sending requests, so DrainDelay applies
 
 	mu       sync.Mutex
 	running  bool
@@ -94,6 +96,13 @@ func (a *App) URL() string {
 	return "http://" + net.JoinHostPort(host, port)
 }
 
-// Closing returns a channel that is closed when shutdown begins. A handler that holds a
+// Stopping reports whether shutdown has begun, even if the app still serves.
+func (a *App) Stopping() bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.stopping
+}
+
+// Closing returns a channel that is closed when the drain begins. A handler that holds a
 // connection open, such as a WebSocket's, should return then.
 func (a *App) Closing() <-chan struct{} { return a.engine.Closing().Done() }

@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"github.com/kickgo/kickgo/internal/boot"
+	"github.com/kickgo/kickgo/internal/caller"
 	"github.com/kickgo/kickgo/internal/inject"
 	"github.com/kickgo/kickgo/internal/pipeline"
 	"github.com/kickgo/kickgo/internal/rules"
@@ -34,10 +35,12 @@ func (c Config) Bootstrap(modules []Module, adapters ...Adapter) (*App, error) {
 
 func (c Config) bootstrap(site boot.Site, modules []Module, adapters []Adapter) (*App, error) {
 	proxies, configFault := c.complete()
+	c.Logger = pipeline.WithRequests(c.Logger)
 	hooks, orderFault := order(adapters)
 	app := &App{config: c, adapters: hooks, container: inject.New(), development: inDevelopment(), stopped: make(chan struct{})}
 	app.engine = pipeline.New(pipeline.Config{
 		Logger: c.Logger, LogRequests: !c.NoRequestLog, TrustedProxies: proxies, BodyLimit: c.BodyLimit, Container: app.container,
+		Subject: caller.Subject,
 	})
 	h := &Host{App: app, site: site}
 	defer func() { h.booted = true }()
@@ -54,6 +57,7 @@ func (c Config) bootstrap(site boot.Site, modules []Module, adapters []Adapter) 
 	if err != nil {
 		return nil, boot.Report(err, app.shutdownInTime())
 	}
+	app.delays.Store(app.standIn == nil)
 	return app, nil
 }
 
@@ -96,7 +100,10 @@ func (h *Host) build(modules []Module, controllers []controller) error {
 	}
 	var ruleFault error
 	shared.Rules, ruleFault = rules.NewEngine(custom...)
+	address := &boot.Address{Host: env("HOST"), Port: env("PORT")}
+	setup.providers = append(setup.providers, inject.Value(h.site, shared.Rules), inject.Value(h.site, address)) // for kick/config
 	faults = append(faults, ruleFault, h.site.Within("Providers", h.container.Build(setup.providers, overrides)))
+	faults = append(faults, h.site.Within("Config", h.config.listenAt(*address)))
 	return errors.Join(append(faults, h.site.Within("global middleware", h.engine.Open(shared)))...)
 }
 
@@ -109,6 +116,9 @@ func (h *Host) start() error {
 			}
 		}
 		h.started = append(h.started, hooks)
+		if hooks.Health != nil {
+			h.container.Lifecycle().AddCheck(hooks.label(), hooks.Health)
+		}
 	}
 	if err := h.engine.UnusedOverrides(); err != nil {
 		return err

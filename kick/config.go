@@ -5,10 +5,8 @@ import (
 	"crypto/tls"
 	"errors"
 	"log/slog"
-	"net"
 	"net/netip"
 	"os"
-	"strconv"
 	"strings"
 	"time"
 
@@ -27,7 +25,8 @@ const (
 // Config holds an app's settings. The zero value is ready to use.
 type Config struct {
 	// Addr is where Run listens. Default: HOST and PORT from the environment, where PORT
-	// alone means every interface, and neither means 127.0.0.1:3000.
+	// alone means every interface, and neither means 127.0.0.1:3000. They can also
+	// come from a .env file that config.Provide reads.
 	Addr string
 	// TLS, if set, has Run serve HTTPS and HTTP/2.
 	TLS *tls.Config
@@ -74,6 +73,9 @@ type Timeouts struct {
 	Idle time.Duration
 	// Shutdown is for requests to drain and all to stop. Default: 25 seconds.
 	Shutdown time.Duration
+	// DrainDelay is the first part of Shutdown, in which readiness fails but the app serves
+	// as before, so that a load balancer has time to send requests elsewhere. Default: none.
+	DrainDelay time.Duration
 }
 
 func inDevelopment() bool { return strings.EqualFold(env("KICK_ENV"), "development") }
@@ -96,15 +98,9 @@ func (c *Config) complete() ([]netip.Prefix, error) {
 	}
 
 	var faults []error
-	if c.Addr == "" {
-		host, port := strings.Trim(env("HOST"), "[]"), env("PORT")
-		if port == "" {
-			host, port = cmp.Or(host, "127.0.0.1"), "3000"
-		}
-		if _, err := strconv.ParseUint(port, 10, 16); err != nil {
-			faults = append(faults, boot.Faultf("PORT is %q, which is not a number from 0 to 65535", port))
-		}
-		c.Addr = net.JoinHostPort(host, port)
+	if t.Shutdown > 0 && t.DrainDelay >= t.Shutdown {
+		faults = append(faults, boot.Faultf("Timeouts.DrainDelay is %s, which leaves none of Timeouts.Shutdown (%s) for requests to drain", t.DrainDelay, t.Shutdown).
+			Fixf("shorten the delay, or lengthen Timeouts.Shutdown"))
 	}
 	if c.BodyLimit < 0 || c.HeaderLimit < 0 {
 		faults = append(faults, boot.Faultf("BodyLimit and HeaderLimit cannot be negative"))
@@ -122,4 +118,12 @@ func (c *Config) complete() ([]netip.Prefix, error) {
 		proxies = append(proxies, prefix)
 	}
 	return proxies, errors.Join(faults...)
+}
+
+// listenAt gives c the address from the environment, unless it has its own.
+func (c *Config) listenAt(address boot.Address) (err error) {
+	if c.Addr == "" {
+		c.Addr, err = address.Resolve()
+	}
+	return err
 }

@@ -44,6 +44,9 @@ func (a *App) Run(ctx context.Context) error {
 		case <-a.Closing():
 		}
 	}
+	if err != nil {
+		a.delays.Store(false) // nothing is being served
+	}
 	stopSignals()
 	return errors.Join(err, a.shutdownInTime())
 }

@@ -5,13 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/kickgo/kickgo/internal/boot"
 )
 
-// Shutdown ends long streams, waits for running requests, then stops adapters and services
-// in reverse order. When ctx ends it cuts what is still running, and goes on to stop the
-// rest. Later calls wait for the first, and return its result.
+// Shutdown serves on for Timeouts.DrainDelay, ends long streams, waits for running requests,
+// then stops adapters and services in reverse order. When ctx ends it cuts what is still
+// running, and goes on to stop the rest. Later calls wait for the first, and return its result.
 func (a *App) Shutdown(ctx context.Context) error {
 	a.mu.Lock()
 	first, drain := !a.stopping, a.drain
@@ -25,6 +26,7 @@ func (a *App) Shutdown(ctx context.Context) error {
 	}
 	defer close(a.stopped)
 
+	a.delayDrain(ctx)
 	a.engine.EndStreams()
 	ended := a.stopAdapters(ctx, func(h Hooks) func(context.Context) error { return h.BeforeShutdown })
 	var drained error
@@ -40,6 +42,16 @@ func (a *App) Shutdown(ctx context.Context) error {
 	stopped := a.stopAdapters(ctx, func(h Hooks) func(context.Context) error { return h.Shutdown })
 	a.stopErr = errors.Join(ended, drained, stopped, a.container.Lifecycle().Stop(ctx))
 	return a.stopErr
+}
+
+func (a *App) delayDrain(ctx context.Context) {
+	if delay := a.config.Timeouts.DrainDelay; delay > 0 && a.delays.Load() {
+		a.Logger().Info("not ready; serving until the drain", "delay", delay.String())
+		select {
+		case <-time.After(delay):
+		case <-ctx.Done():
+		}
+	}
 }
 
 func (a *App) stopAdapters(ctx context.Context, pick func(Hooks) func(context.Context) error) error {

@@ -111,6 +111,9 @@ func (p Provider) call(args []reflect.Value) (value reflect.Value, err error) {
 	}()
 	results := p.constructor.Call(args)
 	if len(results) == 2 && !results[1].IsNil() {
+		if p.reports {
+			return value, results[1].Interface().(error)
+		}
 		return value, p.site.Faultf("%s failed: %w", p.label, results[1].Interface().(error))
 	}
 	value.Set(results[0])

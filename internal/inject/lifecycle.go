@@ -17,7 +17,6 @@ type Moment int
 const (
 	Start Moment = iota
 	Stop
-	Health
 )
 
 // A Lifecycle holds the hooks of services, in the order that they were built.
@@ -25,6 +24,7 @@ type Lifecycle struct {
 	mu       sync.Mutex
 	building string
 	services []*service
+	checks   []*check
 	current  *service
 	starting bool
 	started  int
@@ -32,7 +32,7 @@ type Lifecycle struct {
 
 type service struct {
 	name  string
-	hooks [Health + 1][]hook
+	hooks [Stop + 1][]hook
 }
 
 type hook struct {
@@ -52,14 +52,18 @@ func (l *Lifecycle) begin(name string) {
 func (l *Lifecycle) Add(site boot.Site, when Moment, run func(context.Context) error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.starting {
-		panic("di: hooks are added in constructors, and this one comes after services have begun to start")
-	}
+	l.refuseLate()
 	if l.current == nil {
 		l.current = &service{name: l.building}
 		l.services = append(l.services, l.current)
 	}
 	l.current.hooks[when] = append(l.current.hooks[when], hook{site, run, len(l.current.hooks[Start])})
+}
+
+func (l *Lifecycle) refuseLate() {
+	if l.starting {
+		panic("di: hooks are added in constructors, and this one comes after services have begun to start")
+	}
 }
 
 // Start starts the services in order, up to the first that fails. That one keeps only the
@@ -90,22 +94,5 @@ func (l *Lifecycle) Stop(ctx context.Context) error {
 			}
 		}
 	}
-	return errors.Join(errs...)
-}
-
-// Health runs every health hook at once.
-func (l *Lifecycle) Health(ctx context.Context) error {
-	errs := make([]error, len(l.services))
-	var wg sync.WaitGroup
-	for i, s := range l.services {
-		wg.Go(func() {
-			for _, h := range s.hooks[Health] {
-				if err := boot.Await(ctx, h.run); err != nil {
-					errs[i] = errors.Join(errs[i], fmt.Errorf("%s: %w", s.name, err))
-				}
-			}
-		})
-	}
-	wg.Wait()
 	return errors.Join(errs...)
 }

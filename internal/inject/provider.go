@@ -18,6 +18,7 @@ type Provider struct {
 	constructor reflect.Value
 	fault       error
 	payload     any
+	reports     bool // its constructor's errors are faults in their own words
 	kept        bool // built even if only a replaced provider needed it
 }
 
@@ -76,6 +77,12 @@ func Value[T any](site boot.Site, v T) Provider {
 	p := Construct(site, func() T { return v }, nil)
 	p.label = "di.Value"
 	return p.Kept()
+}
+
+// Reporting returns p under another label, as a provider whose constructor words its own faults.
+func (p Provider) Reporting(label string) Provider {
+	p.label, p.reports = label, true
+	return p
 }
 
 // Kept returns p as a provider that no override drops.

@@ -50,6 +50,8 @@ type builder struct {
 	shapes map[reflect.Type]*Shape
 	later  []*Shape // structs whose tags are still to be read, which needs every shape whole
 	faults []error
+
+	settings bool // see Settings
 }
 
 func (b *builder) input() bool { return b.engine != nil }
@@ -91,6 +93,7 @@ func (b *builder) shape(t reflect.Type, field string) *Shape {
 		s.Wire = zeroKind(t)
 		b.refuseIdleTags(t, field)
 	case Text:
+		s.hidden = b.settings && t.Implements(reflect.TypeFor[revealer]())
 		b.refuseIdleTags(t, field)
 	case Upload:
 		if !b.input() {

@@ -75,6 +75,8 @@ func (s *Shape) unwrap(v reflect.Value) reflect.Value {
 		switch {
 		case s.Kind == Pointer:
 			v = v.Elem()
+		case s.hidden:
+			return reveal(v)
 		case s.Kind != Nullable:
 			return v
 		case v.Field(nullableSent).Bool() && !v.Field(nullableNull).Bool():

@@ -106,7 +106,7 @@ func (f *Field) optional() bool {
 func (b *builder) rules(tag string, s *Shape, name string) *Rules {
 	s = s.Value()
 	own, keys, each, dives := rules.Split(tag)
-	set, err := b.engine.Compile(own, s.Type)
+	set, err := b.engine.Compile(own, s.checked())
 	b.fault(name, err)
 	r := &Rules{Set: set}
 	switch {
@@ -138,7 +138,7 @@ func (b *builder) relate(owner *Shape, f *Field, r *rules.Relation, name string)
 			return
 		}
 		other := owner.Fields[at]
-		b.fault(name, f.Rules.Admit(r, i, f.Shape.Value().Type, other.Shape.Value().Type))
+		b.fault(name, f.Rules.Admit(r, i, f.Shape.Value().checked(), other.Shape.Value().checked()))
 		found.others, names = append(found.others, other), append(names, other.Name)
 	}
 	found.message = r.Message(names)

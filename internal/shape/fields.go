@@ -64,7 +64,7 @@ func (b *builder) candidates(t reflect.Type, index []int, outer []reflect.Type, 
 	var all []candidate
 	for sf := range t.Fields() {
 		c := candidate{Field: &Field{GoName: sf.Name, Tag: sf.Tag, index: slices.Concat(index, sf.Index)}, typ: sf.Type}
-		tag := sf.Tag.Get("json")
+		tag := b.nameTag(sf.Tag)
 		if request {
 			c.Source, tag = b.source(sf.Tag, sf.Name)
 		}

@@ -47,6 +47,7 @@ type Shape struct {
 
 	members map[string]*Field // the Fields that are members of the JSON object
 	checks  bool              // has a Check method
+	hidden  bool              // is a secret setting, whose rules check what it reveals
 }
 
 // Source is the part of a request that fills a field.

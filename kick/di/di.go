@@ -57,7 +57,8 @@ func ResolveNamed[T any](c *Container, name string) (service T, err error) {
 	return service, err
 }
 
-// Health runs the services' health hooks side by side, and joins their errors.
+// Health runs the health hooks of services and adapters side by side, and joins their errors.
+// One that outlasts ctx is given up on, and fails without being run again until it returns.
 func (c *Container) Health(ctx context.Context) error {
 	return (*inject.Container)(c).Lifecycle().Health(ctx)
 }

@@ -25,7 +25,8 @@ func (l *Lifecycle) OnStop(stop func(context.Context) error) {
 	(*inject.Lifecycle)(l).Add(boot.Caller(), inject.Stop, stop)
 }
 
-// OnHealth adds check to those that [Container.Health] runs.
+// OnHealth adds check to those that [Container.Health] runs, and so to the readiness probe
+// of package health. It should return when its context ends.
 func (l *Lifecycle) OnHealth(check func(context.Context) error) {
-	(*inject.Lifecycle)(l).Add(boot.Caller(), inject.Health, check)
+	(*inject.Lifecycle)(l).AddCheck("", check)
 }

@@ -1,0 +1,167 @@
+package paging
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/kickgo/kickgo/internal/shape"
+	"github.com/kickgo/kickgo/internal/suggest"
+)
+
+// A Query is what a caller asks of a list, for a store that [Select] does not serve.
+// Fetch up to Limit+1 rows that meet all of Where, in Order, skipping Offset rows or starting
+// past After. Then call [Query.List].
+type Query[T any] struct {
+	Where []Condition
+	// Order always ends with the unique column.
+	Order []Order
+	// After has a value for each of Order: those of the last row that the caller has, with nil
+	// for NULL. It is nil unless the caller sent a cursor.
+	After  []any
+	Offset int64
+	Limit  int
+	// Page is 0 for a list by cursor, which needs no total.
+	Page int
+
+	row reflect.Type
+}
+
+// An Order is one column of a sort. NULLs come last, in either direction.
+type Order struct {
+	Column     string
+	Descending bool
+
+	key *key
+}
+
+// QueryOf reads an input. For one that a route has bound, it does not fail. One that was made
+// by hand gets the first page and 20 rows unless it says otherwise, and none of its default tags.
+func QueryOf[T any](in Input[T]) (Query[T], error) {
+	v := reflect.Indirect(reflect.ValueOf(in))
+	p := in.binding().plan
+	if p != nil && p.in != v.Type() && len(p.filters) > 0 && v.Type().PkgPath() == reflect.TypeFor[Meta]().PkgPath() {
+		return Query[T]{}, fmt.Errorf("paging: pass the whole %s, not the %s in it, which lacks its filters", p.in, v.Type())
+	}
+	if p == nil || p.in != v.Type() {
+		var err error
+		if p, err = compile[T](v.Type()); err != nil {
+			return Query[T]{}, fmt.Errorf("paging: %s: %w", v.Type(), err)
+		}
+	}
+	var d shape.Decoder
+	q := read[T](p, v, &d)
+	if q.Limit < 1 || q.Limit >= math.MaxInt32 { // the rules of a route are narrower, unless its input replaces them
+		d.Fail(p.limit.name, fmt.Sprintf("must be from 1 to %d", math.MaxInt32-1))
+	}
+	if q.Page < 0 || q.Page >= math.MaxInt32 {
+		d.Fail(p.page.name, fmt.Sprintf("must be from 1 to %d", math.MaxInt32-1))
+	}
+	if err := d.Err(); err != nil {
+		return Query[T]{}, err
+	}
+	q.Offset = int64(max(q.Page-1, 0)) * int64(q.Limit) // 31 bits each
+	return q, nil
+}
+
+// read returns the query in the input v, and gives d the faults that tags cannot find.
+func read[T any](p *plan, v reflect.Value, d *shape.Decoder) Query[T] {
+	const defaultLimit = 20
+	q := Query[T]{row: p.row, Limit: cmp.Or(int(valueAt(v, p.limit.index).Int()), defaultLimit)}
+	if p.page.index != nil {
+		q.Page = cmp.Or(int(valueAt(v, p.page.index).Int()), 1)
+	}
+	for i := range p.filters {
+		f := &p.filters[i]
+		if values, message := f.values(v); message != "" {
+			d.Fail(f.name, message)
+		} else if len(values) > 0 {
+			q.Where = append(q.Where, Condition{slices.Clone(f.columns), f.op, values})
+		}
+	}
+	var message string
+	if q.Order, message = p.order(p.sorts(v)); message != "" {
+		d.Fail(p.sort.name, message)
+	} else if p.cursor.index != nil {
+		if q.After, message = q.readCursor(valueAt(v, p.cursor.index).String()); message != "" {
+			d.Fail(p.cursor.name, message)
+		}
+	}
+	return q
+}
+
+func (p *plan) sorts(in reflect.Value) (words []string) {
+	if p.sort.index == nil {
+		return nil
+	}
+	switch v := valueAt(in, p.sort.index); {
+	case v.Kind() == reflect.Slice:
+		for i := range v.Len() {
+			words = append(words, v.Index(i).String())
+		}
+	case v.IsValid() && v.Len() > 0:
+		words = []string{v.String()}
+	}
+	return words
+}
+
+// order picks the keys that words name, or words a fault. The unique key ends it, in the
+// direction of the key before, so that one index serves both directions.
+func (p *plan) order(words []string) (order []Order, message string) {
+	order = make([]Order, 0, min(len(words), len(p.keys))+1)
+	descending := false
+	for _, word := range words {
+		var name string
+		name, descending = strings.CutPrefix(word, "-")
+		at := slices.IndexFunc(p.keys, func(k *key) bool { return k.name == name && name != "" })
+		if at < 0 {
+			return nil, p.unknownSort(word)
+		}
+		if slices.ContainsFunc(order, func(o Order) bool { return o.key == p.keys[at] }) {
+			return nil, "names " + name + " twice"
+		}
+		order = append(order, Order{p.keys[at].column, descending, p.keys[at]})
+	}
+	if at := slices.IndexFunc(order, func(o Order) bool { return o.key.unique }); at >= 0 {
+		return order[:at+1], ""
+	}
+	if p.unique == nil { // boot is failing
+		return order, ""
+	}
+	return append(order, Order{p.unique.column, descending, p.unique}), ""
+}
+
+func (p *plan) unknownSort(word string) string {
+	names := sortNames(p.keys)
+	message := "must be one of " + strings.Join(names, ", ")
+	if strings.Contains(word, ",") {
+		return message + ", with no commas between keys"
+	}
+	alike := slices.DeleteFunc(names, func(name string) bool { return strings.HasPrefix(name, "-") != strings.HasPrefix(word, "-") })
+	if hint := suggest.Hint(word, alike); hint != "" {
+		return message + "; " + hint
+	}
+	return message
+}
+
+// List makes the answer from up to Limit+1 rows, of which the extra one only shows that there
+// are more. Total is how many rows meet Where, and is not used in a list by cursor.
+func (q Query[T]) List(rows []T, total int64) (List[T], error) { return q.list(rows, total, nil) }
+
+// list is List, where stored holds the times of the last row as the database has them.
+func (q Query[T]) list(rows []T, total int64, stored []any) (l List[T], err error) {
+	l.Data, l.Meta = rows[:min(len(rows), q.Limit)], Meta{Limit: q.Limit, HasMore: len(rows) > q.Limit, Page: q.Page}
+	if l.Data == nil {
+		l.Data = []T{}
+	}
+	switch {
+	case q.Page > 0:
+		l.Meta.Total, l.Meta.Pages = &total, new((total+int64(q.Limit)-1)/int64(q.Limit))
+	case l.Meta.HasMore:
+		l.Meta.NextCursor, err = q.cursorAt(reflect.ValueOf(&rows[q.Limit-1]).Elem(), stored)
+	}
+	return l, err
+}
