@@ -56,6 +56,7 @@ func features() []benchCase {
 		alone("boot, 100 routes", booting(100)),
 		alone("boot, 1,000 routes", booting(1000)),
 	}
+	all = append(append(append(all, listCases()...), healthCases()...), configCases()...)
 	for _, n := range []int{1, 1000} {
 		uri := fmt.Sprintf("pages://%d", n)
 		all = append(all, on(fmt.Sprintf("resources/read, %d of the items", n), plain,
