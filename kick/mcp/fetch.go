@@ -39,6 +39,7 @@ func Fetch(r *http.Request) (*http.Response, error) {
 
 // FetchJSON is [Fetch] for JSON. Body is nil for none. If the route fails, the error is its
 // problem, so a handler that returns it passes that on. Escape what you put into path.
+// A number that is decoded into an any is a [json.Number], so it keeps its digits.
 func FetchJSON[Out any](ctx context.Context, method, path string, body any) (out Out, err error) {
 	var data []byte
 	if body != nil {
@@ -60,14 +61,27 @@ func FetchJSON[Out any](ctx context.Context, method, path string, body any) (out
 	defer res.Body.Close()
 	data, err = io.ReadAll(res.Body)
 	var p problem.Problem
+	var members map[string]any
 	switch {
 	case err != nil || len(data) == 0 && res.StatusCode < http.StatusMultipleChoices:
 		return out, err
 	case res.StatusCode < http.StatusMultipleChoices:
-		err = json.Unmarshal(data, &out)
+		err = decodeExactly(data, &out)
 		return out, err
-	case res.Header.Get("Content-Type") == problem.ContentType && json.Unmarshal(data, &p) == nil:
+	case res.Header.Get("Content-Type") == problem.ContentType && json.Unmarshal(data, &p) == nil && decodeExactly(data, &members) == nil:
+		for name := range p.Extensions {
+			p.Extensions[name] = members[name]
+		}
 		return out, &p
 	}
 	return out, fmt.Errorf("mcp: %s %s answered %s", method, r.URL.Path, res.Status)
+}
+
+func decodeExactly(data []byte, out any) error {
+	if !json.Valid(data) { // a decoder would stop after the first value
+		return errors.New("mcp: FetchJSON got an answer that is not JSON")
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	return decoder.Decode(out)
 }

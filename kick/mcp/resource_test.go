@@ -361,6 +361,20 @@ func TestAFilteredResourceDoesNotExist(t *testing.T) {
 	})
 }
 
+func TestAResourceFilterIsToldWhatEachResourceIs(t *testing.T) {
+	t.Parallel()
+	beta := routing.NewFlag("beta")
+	app, server := resApp(t, mcp.Options{ResourceFilter: func(r mcp.ResourceSummary, call mcp.Call) bool {
+		return call.Headers.Get("X-Want") == fmt.Sprintf("%s,%s,%s,%s,%s,%s,%t", r.Kind, r.Name, r.URI, r.URITemplate, r.Provider, r.Scopes, beta.Match(r.Route))
+	}}, routing.Get("/a", resGives("a"), beta, auth.Guard(), auth.Scopes("route"), mcp.Resource{URI: "r://a", Name: "first", Scopes: []string{"mark"}}))
+	resProvide(t, server, mcp.NewResource(mcp.Resource{URI: "t://{id}"}, resEcho))
+	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
+		for summary, want := range map[string]string{"resource,first,r://a,,,[mark route],true": "r://a", "template,t://{id},,t://{id},test,[],false": "t://{id}"} {
+			resSame(t, resListed(t, app.In(t).WithHeader("X-Want", summary).MCP(era)), want)
+		}
+	})
+}
+
 func TestResourcesAreCachedOnlyAsTheAppSays(t *testing.T) {
 	t.Parallel()
 	const unkept, shared = `"ttlMs":0,"cacheScope":"private"`, `"ttlMs":60000,"cacheScope":"public"`

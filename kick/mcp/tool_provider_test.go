@@ -127,6 +127,30 @@ func TestToolProvidersFetchAsTheirCaller(t *testing.T) {
 	})
 }
 
+func TestFetchedNumbersKeepTheirDigits(t *testing.T) {
+	t.Parallel()
+	const numbers = `{"ids":[9007199254740993,0.1234567890123456789,7]}`
+	app := toolServe(t, mcp.Options{},
+		routing.Get("/numbers", toolGives(json.RawMessage(numbers))), routing.Post("/echo", toolEcho[json.RawMessage]), routing.Get("/text", toolGives("7 tasks")),
+		routing.Get("/taken", toolFails(mcp.ToolError{Code: "taken", Message: "it is taken", Data: int64(9007199254740993)})))
+	askProvide(t, app.server,
+		mcp.NewTool(toolMark("relay"), func(ctx context.Context, _ routing.None) (map[string]any, error) {
+			fetched, err := mcp.FetchJSON[any](ctx, http.MethodGet, "/numbers", nil)
+			if err != nil {
+				return nil, err
+			}
+			return mcp.FetchJSON[map[string]any](ctx, http.MethodPost, "/echo", fetched)
+		}),
+		mcp.NewTool(toolMark("get"), func(ctx context.Context, in struct{ Path string }) (int, error) {
+			return mcp.FetchJSON[int](ctx, http.MethodGet, in.Path, nil)
+		}))
+	toolEras(t, app.App, func(_ *testing.T, c toolClient) {
+		c.gives("relay", "", numbers)
+		c.fails("get", `{"Path":"/taken"}`, "9007199254740993")
+		c.fails("get", `{"Path":"/text"}`, `"status":500`)
+	})
+}
+
 func TestToolProvidersChangeWhileACallRuns(t *testing.T) {
 	t.Parallel()
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
