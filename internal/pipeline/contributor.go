@@ -189,7 +189,7 @@ func (x *Exchange) contribute(all []contribution) error {
 		if err != nil {
 			return err
 		}
-		x.values = append(x.values, value{c.Key, v})
+		x.Put(c.Key, v)
 		if c.Finish != nil {
 			x.finisher.open = append(x.finisher.open, opened{c.Finish, v})
 		}

@@ -31,6 +31,8 @@ type Exchange struct {
 	Failure error
 	// Encoded is the size of the JSON that a typed route wrote straight to the client.
 	Encoded int
+	// Trace is the request's span, if the app has an Observer.
+	Trace *Trace
 
 	id       [1]string // an array, so that it can be a header's value
 	inner    bool      // made in process, so it inherits no context values
@@ -87,10 +89,35 @@ func (x *Exchange) Value(key any) any {
 		}
 		return nil
 	}
+	if x.Trace != nil {
+		if v := x.Trace.Values.Value(key); v != nil {
+			return v
+		}
+	}
 	if x.inner {
 		return nil
 	}
 	return x.Context.Value(key)
+}
+
+// Put gives the request a value.
+func (x *Exchange) Put(key *Key, v any) { x.values = append(x.values, value{key, v}) }
+
+// Mend forgets that the response failed part way, for middleware that let none of it out.
+func (x *Exchange) Mend() { x.broken, x.Failure = false, nil }
+
+// InProcess reports whether x was made by Fetch or Dispatch, and did not come from outside.
+func (x *Exchange) InProcess() bool { return x.inner }
+
+// Parent returns the request to the same app that made x, or nil.
+func (x *Exchange) Parent() *Exchange {
+	if !x.inner {
+		return nil
+	}
+	if parent := From(x.Context); parent != nil && parent.Route.Engine == x.Route.Engine {
+		return parent
+	}
+	return nil
 }
 
 // AfterFunc lets derived contexts follow an inner request without a goroutine each.

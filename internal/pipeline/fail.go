@@ -110,6 +110,6 @@ func (x *Exchange) logError(message string, err error) {
 	if boot.Try(func() error { text = err.Error(); return nil }) != nil {
 		text = "a nil pointer was returned as an error"
 	}
-	x.Route.Engine.Logger.LogAttrs(x, slog.LevelError, message,
-		slog.String("route", x.Route.String()), slog.String("request_id", x.ID()), slog.String("error", text))
+	attrs := x.identity([]slog.Attr{slog.String("route", x.Route.String())})
+	x.Route.Engine.plain.LogAttrs(x, slog.LevelError, message, append(attrs, slog.String("error", x.Secrets().Redact(text)))...)
 }

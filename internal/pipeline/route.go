@@ -33,9 +33,14 @@ type Route struct {
 	Status     int
 	BodyLimit  int64
 	// LimitNow, if set, replaces BodyLimit on a route whose limit changes while the app runs.
+	// Such a route refuses a declared length that is over it in its own words.
 	LimitNow func() int64
 	Faulty   bool
-	Keys     []*Key // those that it has a contributor for
+	// Gateway marks the MCP endpoint, which has its own origin rules and dispatches to other routes.
+	Gateway bool
+	// Preface, if set, adds headers that even a request that is refused before its chain gets.
+	Preface func(*Exchange)
+	Keys    []*Key // those that it has a contributor for
 
 	routed  bool // has a place in the router
 	chain   echo.HandlerFunc
@@ -58,6 +63,9 @@ const (
 )
 
 func (r *Route) String() string { return r.Method + " " + r.Path }
+
+// Routed reports whether r has a place in the router, which a custom MCP tool has not.
+func (r *Route) Routed() bool { return r.routed }
 
 func (r *Route) limit() int64 {
 	if r.LimitNow != nil {

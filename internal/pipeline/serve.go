@@ -69,6 +69,13 @@ func (e *Engine) run(x *Exchange, c echo.Context, nested bool) {
 	}
 	admitted := e.admit(nested)
 	defer e.release()
+	var observed func(status int, whole bool)
+	if x.Route != nil && x.Route.Preface != nil {
+		x.Route.Preface(x)
+	}
+	if admitted && e.Observer != nil {
+		observed = e.Observer.Request(x)
+	}
 	if !admitted {
 		if x.Route == nil {
 			x.Route = &Route{Engine: e}
@@ -84,6 +91,9 @@ func (e *Engine) run(x *Exchange, c echo.Context, nested bool) {
 	if logs {
 		x.log(response, time.Since(began))
 	}
+	if observed != nil {
+		observed(response.Status, !x.broken)
+	}
 	e.echo.ReleaseContext(c)
 }
 
@@ -97,7 +107,7 @@ func (x *Exchange) runChain(c echo.Context) (err error) {
 		}
 	}()
 	r, limit := &x.request, x.Route.limit()
-	if r.ContentLength > limit {
+	if r.ContentLength > limit && x.Route.LimitNow == nil {
 		return input.TooLarge(limit)
 	}
 	if r.Body != nil && r.Body != http.NoBody && r.Body != &x.body {
@@ -130,20 +140,4 @@ func isID(text string) bool {
 		}
 	}
 	return text != "" && len(text) <= longest
-}
-
-// log leaves out the query and the headers, where credentials travel.
-func (x *Exchange) log(response *echo.Response, took time.Duration) {
-	attrs := make([]slog.Attr, 0, 9)
-	attrs = append(attrs,
-		slog.String("method", x.request.Method), slog.String("path", x.request.URL.Path), slog.String("route", x.Route.Path),
-		slog.Int("status", response.Status), slog.Int64("bytes", response.Size), slog.Float64("ms", float64(took.Microseconds())/1000),
-		slog.String("request_id", x.ID()))
-	if x.Client.Addr.IsValid() {
-		attrs = append(attrs, slog.String("addr", x.Client.Addr.String()))
-	}
-	if x.Tool != "" {
-		attrs = append(attrs, slog.String("tool", x.Tool))
-	}
-	x.Route.Engine.Logger.LogAttrs(x, slog.LevelInfo, "request", attrs...)
 }

@@ -1,0 +1,20 @@
+// Package caller names whoever a request is for, to logs and to rate limits alike.
+package caller
+
+import (
+	"github.com/kickgo/kickgo/internal/pipeline"
+	"github.com/kickgo/kickgo/kick/auth"
+)
+
+// Subject returns the subject that the route's guard has found, or else the one that the MCP
+// endpoint or the request that made this one did. It is empty if there is none.
+func Subject(x *pipeline.Exchange) string {
+	p, _ := auth.Caller.Lookup(x)
+	if p == nil && x.Verified != nil {
+		p, _ = x.Verified.Principal.(*auth.Principal)
+	}
+	if p == nil {
+		return ""
+	}
+	return p.Subject
+}
