@@ -146,7 +146,7 @@ func (s *Server) mount(h *kick.Host) error {
 	var routes []routing.Route
 	for _, method := range []string{http.MethodPost, http.MethodGet, http.MethodDelete, http.MethodOptions} {
 		route := s.declared(routing.Handle(method, s.options.Path, pipeline.Step(s.wire.ServeHTTP), routing.Builtin, routing.Name("mcp")))
-		inner(route).LimitNow = s.wire.Catalog.MessageLimit
+		inner(route).LimitNow, inner(route).Gateway = s.wire.Catalog.MessageLimit, true
 		routes = append(routes, route)
 	}
 	if g := s.wire.Gate; g.Metadata != nil {
@@ -161,7 +161,7 @@ func (s *Server) mount(h *kick.Host) error {
 		return err
 	}
 	engine := inner(mounted[0]).Engine
-	s.wire.Closing = engine.Closing()
+	s.wire.Closing, s.wire.Catalog.Observer = engine.Closing(), engine.Observer
 	if err := s.registerEarly(engine); err != nil {
 		return err
 	}

@@ -18,6 +18,7 @@ type Caller struct {
 	RequestID  string
 	Principal  *auth.Principal
 	Verified   *pipeline.Verified
+	Trace      *pipeline.Trace // of their HTTP request, if the app is observed
 	// Resource returns the endpoint's URL as a client knows it.
 	Resource func(pipeline.Client) string
 }
@@ -25,6 +26,11 @@ type Caller struct {
 // Info describes the caller's request to verifiers and filters.
 func (c *Caller) Info() auth.RequestInfo {
 	return auth.RequestInfo{Headers: c.Header, Host: c.Client.Host, Origin: c.Client.Origin(), Resource: c.Resource(c.Client)}
+}
+
+// Redact takes the caller's credentials out of text, for the log.
+func (c *Caller) Redact(text string) string {
+	return pipeline.SecretsOf(c.Header, c.Verified).Redact(text)
 }
 
 // An Identity is what tells one caller from another. It is comparable.

@@ -16,6 +16,7 @@ import (
 	"github.com/yosida95/uritemplate/v3"
 
 	"github.com/kickgo/kickgo/internal/boot"
+	"github.com/kickgo/kickgo/internal/pipeline"
 	"github.com/kickgo/kickgo/internal/toolmap"
 	"github.com/kickgo/kickgo/kick/mcp/internal/ask"
 )
@@ -81,6 +82,7 @@ type Config struct {
 // A Catalog is safe for concurrent use. A request sees it as it was at one moment.
 type Catalog struct {
 	Config
+	Observer pipeline.Observer // the app's, or nil
 
 	mu       sync.Mutex
 	items    [kinds]map[string]*Item

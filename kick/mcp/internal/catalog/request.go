@@ -40,12 +40,15 @@ type Request struct {
 	ProgressToken []byte // as JSON
 	LogLevel      string // empty for no log messages
 	Peer          Peer
+	Meta          TraceContext
 
 	// Ask puts a question to a 2025 client. It is nil where there is no session to use.
 	Ask func(context.Context, ask.Request) ([]byte, error)
 
 	catalog  *Catalog
 	item     *Item
+	observed *observation
+	failed   bool // its result is a tool's error
 	mirrored bool // its Mcp-Param headers have been checked
 
 	mu       sync.Mutex // guards the rest, which a handler reaches from any goroutine

@@ -34,6 +34,7 @@ func (c *Catalog) result(dst []byte, r *Request, res *toolmap.Response) ([]byte,
 	case r.Kind == Prompt:
 		return c.prompt(dst, r, res)
 	case res.Status >= http.StatusMultipleChoices:
+		r.failed = true
 		return c.finish(appendError(dst, c.errorText(res)), r, complete, nil), nil
 	}
 	return c.finish(appendSuccess(dst, r, res), r, complete, nil), nil
@@ -68,6 +69,7 @@ func (c *Catalog) failure(dst []byte, r *Request, code, message string) ([]byte,
 	if r.Kind != Tool {
 		return dst, &Error{Code: CodeInternal, Message: message}
 	}
+	r.failed = true
 	return c.finish(appendError(dst, ErrorText(code, message, nil)), r, complete, nil), nil
 }
 

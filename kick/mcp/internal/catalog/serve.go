@@ -43,7 +43,7 @@ func (c *Catalog) visible(item *Item, caller *Caller, uri string) (visible bool)
 	}
 	defer func() {
 		if cause := recover(); cause != nil {
-			c.Logger.Error("an MCP filter failed", "item", item.Key, "request_id", caller.RequestID, "error", boot.Panic(cause).Error())
+			c.Logger.Error("an MCP filter failed", "item", item.Key, "request_id", caller.RequestID, "error", caller.Redact(boot.Panic(cause).Error()))
 		}
 	}()
 	return item.Visible(caller, uri)
@@ -55,6 +55,13 @@ var ErrNeedsSession = errors.New("the call needs its session")
 
 // Serve appends the result of r to dst. Its error is an [*Error] or [ErrNeedsSession].
 func (c *Catalog) Serve(ctx context.Context, r *Request, dst []byte) ([]byte, error) {
+	if c.Observer != nil {
+		return c.observe(ctx, r, dst)
+	}
+	return c.serve(ctx, r, dst)
+}
+
+func (c *Catalog) serve(ctx context.Context, r *Request, dst []byte) ([]byte, error) {
 	if err := c.Find(r); err != nil {
 		return dst, err
 	}

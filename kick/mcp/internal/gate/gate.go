@@ -51,7 +51,7 @@ func New(g Gate) *Gate {
 // Caller returns who sent the request of x, before any check.
 func (g *Gate) Caller(x *pipeline.Exchange) catalog.Caller {
 	r := x.Request
-	caller := catalog.Caller{Header: r.Header, Client: x.Client, RemoteAddr: r.RemoteAddr, RequestID: x.ID(), Resource: g.resource}
+	caller := catalog.Caller{Header: r.Header, Client: x.Client, RemoteAddr: r.RemoteAddr, RequestID: x.ID(), Trace: x.Trace, Resource: g.resource}
 	if g.TrustProxy {
 		caller.Client = x.Route.Engine.Resolve(r, true)
 	}
@@ -119,7 +119,7 @@ func covers(entry string, c pipeline.Client) bool {
 func (g *Gate) try(caller *catalog.Caller, what string, run func() error) bool {
 	err := boot.Try(run)
 	if err != nil {
-		g.Logger.Error("the MCP endpoint's "+what+" failed", "request_id", caller.RequestID, "error", err.Error())
+		g.Logger.Error("the MCP endpoint's "+what+" failed", "request_id", caller.RequestID, "error", caller.Redact(err.Error()))
 	}
 	return err == nil
 }

@@ -27,6 +27,7 @@ func (p *post) answer(ctx context.Context) *catalog.Error {
 
 	meta := &m.Params.Meta
 	r.ProgressToken = meta.ProgressToken
+	r.Meta = catalog.TraceContext{Parent: meta.Traceparent, State: meta.Tracestate, Baggage: meta.Baggage}
 	if r.Modern {
 		r.Can, r.LogLevel = meta.Capabilities.abilities(), meta.LogLevel
 	} else if p.session != nil {

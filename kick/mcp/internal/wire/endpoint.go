@@ -40,6 +40,7 @@ func (s *Server) ServeHTTP(c echo.Context, x *pipeline.Exchange) error {
 	defer p.out.close()
 
 	done, refusal := s.Gate.Admit(p.out.w, x.Request, &p.request.Caller)
+	x.Verified = p.request.Verified // for the subject in the log
 	if refusal != nil {
 		p.peekID()
 	} else if !done {

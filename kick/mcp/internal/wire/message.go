@@ -48,6 +48,9 @@ type params struct {
 		Capabilities  *capabilities       `json:"io.modelcontextprotocol/clientCapabilities"`
 		LogLevel      string              `json:"io.modelcontextprotocol/logLevel"`
 		ProgressToken jsonx.Raw           `json:"progressToken"`
+		Traceparent   jsonx.Raw           `json:"traceparent"`
+		Tracestate    jsonx.Raw           `json:"tracestate"`
+		Baggage       jsonx.Raw           `json:"baggage"`
 	} `json:"_meta"`
 }
 
