@@ -18,6 +18,10 @@ type stdio struct {
 	stdout    *os.File    // the real one; nil if the transport is HTTP
 }
 
+// setAside is the real stdout while os.Stdout is redirected. A failed boot leaves it so, which
+// keeps its error from the client, and a later boot must still find the real one.
+var setAside *os.File
+
 func env(name string) string { return strings.TrimSpace(os.Getenv(name)) }
 
 func stdioSwitch() (bool, error) { return strconv.ParseBool(cmp.Or(env("KICK_MCP_STDIO"), "0")) }
@@ -41,7 +45,8 @@ func checkStdioSettings(transport Transport) error {
 // the transport.
 func (s *stdio) claim(transport Transport) {
 	if s.stdout == nil && usesStdio(transport) {
-		s.stdout, os.Stdout = os.Stdout, os.Stderr
+		setAside = cmp.Or(setAside, os.Stdout)
+		s.stdout, os.Stdout = setAside, os.Stderr
 	}
 }
 
@@ -63,6 +68,6 @@ func (s *stdio) drain(ctx context.Context) error {
 
 func (s *stdio) restore() {
 	if s.stdout != nil {
-		os.Stdout = s.stdout
+		os.Stdout, setAside = s.stdout, nil
 	}
 }

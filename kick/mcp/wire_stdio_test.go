@@ -31,6 +31,9 @@ func gateRunChild(mode string) int {
 	switch mode {
 	case "option":
 		options.Transport = mcp.Stdio
+	case "retry":
+		_, err := kick.Bootstrap(nil, mcp.Adapter(mcp.Options{}))
+		fmt.Println(err)
 	case "auth":
 		options.Auth, options.AllowedHosts = gateAuth(), []string{"localhost", "acme.test"}
 	case "expiring":
@@ -200,6 +203,16 @@ func TestStdioSurvivesBadLinesAndStrayPrints(t *testing.T) {
 		gateEqual(t, c.finish(), "")
 		gateHas(t, c.stderr.String(), "stray at boot", "stray in a call")
 	})
+}
+
+func TestStdioIsServedByABootThatFollowsAFailedOne(t *testing.T) {
+	t.Parallel()
+	c := gateSpawn(t, kicktest.Modern, "retry")
+	c.say(gateMessage(kicktest.Modern, 1, "tools/call", `"name":"secret"`))
+	out := c.finish()
+	gateHas(t, out, `"text":"secret"`)
+	gateEqual(t, json.Valid([]byte(out)), true)
+	gateHas(t, c.stderr.String(), "Name is required")
 }
 
 func TestStdioAnswersABatchOnOneLine(t *testing.T) {
