@@ -25,7 +25,7 @@ import (
 	"github.com/kickgo/kickgo/kick/validate"
 )
 
-// ByPage, embedded in an input, makes it that of a list of T in numbered pages, with a total.
+// ByPage is embedded in the input of a list of T in numbered pages, with a total.
 // For other limits, give the input a Limit field of its own, with the same query tag.
 type ByPage[T any] struct {
 	Page  int `query:"page" default:"1" validate:"min=1,max=1000000" doc:"Which page to return, from 1"`
@@ -34,7 +34,7 @@ type ByPage[T any] struct {
 	bound bound[T]
 }
 
-// ByCursor, embedded in an input, makes it that of a list of T that is read from where the
+// ByCursor is embedded in the input of a list of T that is read from where the
 // last answer ended. Rows that come and go meanwhile cause no other to be skipped or repeated.
 // For other limits, give the input a Limit field of its own, with the same query tag.
 type ByCursor[T any] struct {

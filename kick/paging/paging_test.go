@@ -100,7 +100,7 @@ func TestCursorsNeitherSkipNorRepeatRowsWithEqualKeys(t *testing.T) {
 		"sort=title&sort=-rank&sort=at": "title, rank DESC NULLS LAST, at, id",
 	} {
 		var want string
-		if err := db.QueryRow("SELECT '[' || group_concat(id, ' ' ORDER BY " + order + ") || ']' FROM items WHERE id <= 24").Scan(&want); err != nil { //nolint:gosec // constants
+		if err := db.QueryRow("SELECT '[' || group_concat(id, ' ' ORDER BY " + order + ") || ']' FROM items WHERE id <= 24").Scan(&want); err != nil {
 			t.Fatal(err)
 		}
 		for _, limit := range []int{1, 5, 24} {
