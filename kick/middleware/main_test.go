@@ -1,0 +1,68 @@
+package middleware_test
+
+import (
+	"context"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/kickgo/kickgo/kick"
+	"github.com/kickgo/kickgo/kick/kicktest"
+	"github.com/kickgo/kickgo/kick/mcp"
+	"github.com/kickgo/kickgo/kick/middleware"
+	"github.com/kickgo/kickgo/kick/routing"
+)
+
+type routes []routing.Route
+
+func (r routes) Routes() []routing.Route { return r }
+
+func modules(all ...routing.Route) []kick.Module {
+	mount := kick.Controller("/", func() routes { return all }).Prefix(kick.NoPrefix).Version(kick.NoVersion)
+	return []kick.Module{{Controllers: []kick.Mount{mount}}}
+}
+
+func start(t *testing.T, options middleware.Options, all ...routing.Route) *kicktest.App {
+	t.Helper()
+	return kicktest.New(t, modules(all...), mcp.Adapter(mcp.Options{Name: "test", Path: "/mcp"}), middleware.Adapter(options))
+}
+
+func ok(context.Context, routing.None) (string, error) { return "ok", nil }
+
+func tool(name string) mcp.Tool { return mcp.Tool{Name: name, Description: "A tool."} }
+
+func equal[T comparable](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Errorf("%s: got %v, want %v", what, got, want)
+	}
+}
+
+func holds(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q is not in: %s", part, text)
+		}
+	}
+}
+
+// from sends a GET as if it came from addr.
+func from(app http.Handler, addr, url string) *httptest.ResponseRecorder {
+	w, r := httptest.NewRecorder(), httptest.NewRequest(http.MethodGet, url, nil)
+	r.RemoteAddr = addr
+	app.ServeHTTP(w, r)
+	return w
+}
+
+var tx = routing.NewKey[string]("tx")
+
+// transaction sends the outcome of each request to outcomes.
+func transaction(outcomes chan error) routing.Option {
+	return routing.Contribute(tx, func(context.Context, routing.None) (string, error) { return "tx", nil }).
+		Finish(func(_ context.Context, _ string, outcome error) error {
+			outcomes <- outcome
+			return nil
+		})
+}

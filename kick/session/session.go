@@ -1,0 +1,105 @@
+// Package session keeps data for a browser between its requests, on the server, under a cookie.
+// It stands on github.com/alexedwards/scs, and takes any of its stores.
+//
+// Provide a [Manager] in a module, put [Load] among the options of the routes that need
+// sessions, and read [Current]. Changes are saved when the request succeeds.
+package session
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"sync/atomic"
+	"time"
+
+	"github.com/alexedwards/scs/v2"
+
+	"github.com/kickgo/kickgo/internal/boot"
+	"github.com/kickgo/kickgo/internal/pipeline"
+	"github.com/kickgo/kickgo/kick/routing"
+)
+
+// Current is the session of a request that [Load] covers.
+var Current = routing.NewKey[*Session]("session.Current")
+
+// Load returns the contributor of [Current]. It takes the [Manager] from the container.
+func Load() routing.Contributor[*Session] {
+	c := routing.Contribute(Current, load).Finish(save)
+	(*pipeline.Contributor)(&c).Source().Site = boot.Caller()
+	return c
+}
+
+// A Session is one browser's data. Its methods are safe for concurrent use. Values are
+// encoded with encoding/gob, so a type of your own needs gob.Register.
+type Session struct {
+	manager *scs.SessionManager
+	data    context.Context // where scs keeps it
+	renew   atomic.Bool
+}
+
+// Get returns the value under key, if there is one and it is a T.
+func Get[T any](s *Session, key string) (T, bool) {
+	value, ok := s.manager.Get(s.data, key).(T)
+	return value, ok
+}
+
+// Put sets the value under key.
+func (s *Session) Put(key string, value any) { s.manager.Put(s.data, key, value) }
+
+// Remove deletes the value under key.
+func (s *Session) Remove(key string) { s.manager.Remove(s.data, key) }
+
+// Renew gives the session a new token when it is saved. Call it whenever the user signs in or
+// gains rights, so that a token which someone else planted or saw is worth nothing.
+func (s *Session) Renew() { s.renew.Store(true) }
+
+// Destroy ends the session at once, whatever becomes of the request.
+func (s *Session) Destroy() error {
+	s.renew.Store(false)
+	return s.manager.Destroy(s.data)
+}
+
+func load(ctx context.Context, m *Manager) (*Session, error) {
+	if m == nil || m.scs == nil {
+		return nil, errors.New("session: the Manager did not come from session.New")
+	}
+	var token string
+	if cookie, err := routing.Request(ctx).Cookie(m.scs.Cookie.Name); err == nil {
+		token = cookie.Value
+	}
+	routing.Header(ctx).Add("Vary", "Cookie")
+	data, err := m.scs.Load(ctx, token)
+	return &Session{manager: m.scs, data: data}, err
+}
+
+func save(ctx context.Context, s *Session, outcome error) error {
+	m, data, w := s.manager, context.WithoutCancel(s.data), headers{header: routing.Header(ctx)}
+	renew := s.renew.Load()
+	switch status := m.Status(data); {
+	case status == scs.Destroyed:
+		m.WriteSessionCookie(data, w, "", time.Time{})
+		return nil
+	case outcome != nil || status == scs.Unmodified && !renew:
+		return outcome // the request's own error, if any, stands
+	case pipeline.From(ctx).Call != nil && (renew || m.Token(data) == ""):
+		return errors.New("session: an MCP call cannot begin or renew a session, since its result carries no cookie")
+	}
+	if renew {
+		if err := m.RenewToken(data); err != nil {
+			return err
+		}
+	}
+	token, expires, err := m.Commit(data)
+	if err == nil {
+		m.WriteSessionCookie(data, w, token, expires)
+	}
+	return err
+}
+
+// headers is as much of a response as scs needs to set a cookie.
+type headers struct {
+	http.ResponseWriter
+	header http.Header
+}
+
+func (h headers) Header() http.Header { return h.header }
