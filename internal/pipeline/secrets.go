@@ -17,8 +17,9 @@ const redacted = "[redacted]"
 // too short to be a secret is left out, since it would blank out ordinary words.
 func SecretsOf(h http.Header, verified *Verified) (all Secrets) {
 	const shortestToken, shortestCookie = 6, 16
+	const most = 64 // so that a caller cannot make each line costly
 	add := func(text string, shortest int) {
-		if len(text) >= shortest && !slices.Contains(all, text) {
+		if len(text) >= shortest && len(all) < most && !slices.Contains(all, text) {
 			all = append(all, text)
 		}
 	}
@@ -30,12 +31,10 @@ func SecretsOf(h http.Header, verified *Verified) (all Secrets) {
 			add(value[strings.LastIndexByte(value, ' ')+1:], shortestToken)
 		}
 	}
-	const most = 64 // so that a caller cannot make each line costly
 	for _, line := range h["Cookie"] {
 		for cookie := range strings.SplitSeq(line, ";") {
-			if _, value, _ := strings.Cut(cookie, "="); len(all) < most {
-				add(strings.Trim(value, `" `), shortestCookie)
-			}
+			_, value, _ := strings.Cut(cookie, "=")
+			add(strings.Trim(value, `" `), shortestCookie)
 		}
 	}
 	return all
