@@ -72,5 +72,6 @@ func features() []benchCase {
 	}
 	all = append(all, openapiCases()...)
 	all = append(all, transferCases()...)
+	all = append(all, middlewareCases()...)
 	return all
 }
