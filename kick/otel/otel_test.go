@@ -65,7 +65,9 @@ var modules = []kick.Module{{
 	Controllers: []kick.Mount{kick.Controller("/", func(log *slog.Logger) routes { return routes{log} }).Prefix(kick.NoPrefix).Version(kick.NoVersion)},
 }}
 
-func endpoint() kick.Adapter { return mcp.Adapter(mcp.Options{Name: "test", Path: "/mcp", Auth: &mcp.Auth{}}) }
+func endpoint() kick.Adapter {
+	return mcp.Adapter(mcp.Options{Name: "test", Path: "/mcp", Auth: &mcp.Auth{}})
+}
 
 type journal struct {
 	sync.Mutex
