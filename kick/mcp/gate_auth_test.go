@@ -246,3 +246,13 @@ func TestAFixedResourceIsNamedWhateverTheHost(t *testing.T) {
 	gateHas(t, app.Do(http.MethodGet, "/.well-known/oauth-protected-resource/mcp", nil).Body, `"resource":"https://api.test/mcp"`, `["https://id.test"]`)
 	app.raw(t, kicktest.Legacy).hello().challenges(http.StatusUnauthorized, `Bearer resource_metadata="https://api.test/.well-known/oauth-protected-resource/mcp"`)
 }
+
+func TestTheEndpointsOwnVerifierBeatsTheContainers(t *testing.T) {
+	t.Parallel()
+	own := auth.Tokens(map[string]auth.Principal{"eve": {Subject: "eve"}})
+	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
+		c := gateBoot(t, mcp.Options{Auth: &mcp.Auth{Verifier: own}}, resModules()...).raw(t, era)
+		gateEqual(t, c.as("eve").begin().whoami().Subject, "eve")
+		c.as("ada").hello().refused(http.StatusUnauthorized)
+	})
+}
