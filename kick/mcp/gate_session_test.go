@@ -273,3 +273,33 @@ func TestAnUnansweredQuestionDoesNotHoldUpShutdown(t *testing.T) {
 	stream.whole().is(http.StatusOK, "no_answer")
 	gateMust(t, <-stopped)
 }
+
+func TestARequestCannotTakeTheIDOfOneThatIsRunning(t *testing.T) {
+	t.Parallel()
+	gateEachPath(t, mcp.Options{}, func(t *testing.T, app *gateApp, era kicktest.Era) {
+		if era == kicktest.Modern { // whose requests share nothing
+			return
+		}
+		c := app.raw(t, era).begin()
+		running := c.later("wait")
+		<-app.started
+		c.call("echo").refused(http.StatusBadRequest, "-32600", `"id":7`, "still running")
+		c.send("ping", "").refused(http.StatusBadRequest, "still running")
+		c.post(gateYes("7")).is(http.StatusAccepted) // the server numbers its questions by itself
+		gateEqual(t, app.effects.Load(), 0)
+		close(app.release)
+		(<-running).is(http.StatusOK, "released")
+
+		for range 100 { // the id is free as soon as its answer can be read
+			for _, method := range []string{"tools/call", "ping"} {
+				c, body := c.prepare(method, `"name":"report"`)
+				stream := c.open(http.MethodPost, body)
+				stream.is(http.StatusOK)
+				for strings.Contains(stream.next(), "notifications/") {
+					continue
+				}
+				defer stream.Close()
+			}
+		}
+	})
+}

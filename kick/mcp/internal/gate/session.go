@@ -66,6 +66,9 @@ func (t *Sessions) Reserve(caller *catalog.Caller) (*Session, *catalog.Error) {
 // ErrNoSession answers for a session that is over, and for one that is another caller's.
 var ErrNoSession = catalog.Refusal(http.StatusNotFound, catalog.CodeRefused, "session not found; send initialize to begin a new one")
 
+// ErrIDInUse refuses a request that a cancel could not tell from an earlier one.
+var ErrIDInUse = catalog.Refusal(http.StatusBadRequest, catalog.CodeInvalidRequest, "a request with this id is still running")
+
 // Find returns a caller's session, or nil.
 func (t *Sessions) Find(id string, caller *catalog.Caller) *Session {
 	t.mu.RLock()
@@ -162,14 +165,28 @@ func (s *Session) close() {
 
 // Begin counts a request in until use.End, so that a cancel or a close reaches it and the
 // session is not idle. ID is that of its JSON-RPC request, if it is one.
-func (s *Session) Begin(use *Use, id string, cancel context.CancelFunc) bool {
+func (s *Session) Begin(use *Use, id string, cancel context.CancelFunc) *catalog.Error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !s.closed {
-		*use = Use{s, id, cancel}
-		s.uses = append(s.uses, use)
+	switch {
+	case s.closed:
+		return ErrNoSession
+	case id != "" && slices.ContainsFunc(s.uses, func(other *Use) bool { return other.id == id }):
+		return ErrIDInUse
 	}
-	return !s.closed
+	*use = Use{s, id, cancel}
+	s.uses = append(s.uses, use)
+	return nil
+}
+
+// Answered frees the request's id. Call it before the answer goes out, since a client may
+// then use the id again at once. Outside a session it does nothing.
+func (u *Use) Answered() {
+	if u != nil && u.session != nil {
+		u.session.mu.Lock()
+		defer u.session.mu.Unlock()
+		u.id = ""
+	}
 }
 
 // End counts the request out.

@@ -49,6 +49,7 @@ func (p *post) answer(ctx context.Context) *catalog.Error {
 		return nil
 	}
 	buffer.Bytes = append(buffer.Bytes, '}')
+	p.use.Answered()
 	p.out.respond(buffer.Bytes)
 	return nil
 }

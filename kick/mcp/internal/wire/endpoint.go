@@ -93,8 +93,11 @@ func (p *post) serve() *catalog.Error {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithCancel(ctx)
 		defer cancel()
-		if p.session = p.Sessions.Find(id, &p.request.Caller); p.session == nil || !p.session.Begin(&p.use, string(m.id()), cancel) {
+		if p.session = p.Sessions.Find(id, &p.request.Caller); p.session == nil {
 			return gate.ErrNoSession
+		}
+		if refusal := p.session.Begin(&p.use, m.requestID(), cancel); refusal != nil {
+			return refusal
 		}
 		defer p.use.End()
 	case m.Method == methodInitialize:

@@ -22,6 +22,7 @@ type ticket struct {
 	caller  catalog.Caller
 	peer    catalog.Peer
 	session *gate.Session // nil without one
+	use     *gate.Use     // nil over stdio
 
 	// If the direct path has begun the request, this is where it stopped.
 	begun   *catalog.Request
@@ -49,7 +50,7 @@ func ticketOf(req sdk.Request) *ticket {
 func (p *post) toSDK(ctx context.Context, t *ticket) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	t.ctx, t.asking, t.caller, t.peer, t.session = ctx, p.Closing, p.request.Caller, &p.out, p.session
+	t.ctx, t.asking, t.caller, t.peer, t.session, t.use = ctx, p.Closing, p.request.Caller, &p.out, p.session, &p.use
 	info, release := carry(t)
 	defer release()
 

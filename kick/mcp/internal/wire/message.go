@@ -132,6 +132,14 @@ func (m *message) id() []byte {
 	return nil
 }
 
+// requestID is id for a request. It is empty for an answer, whose id the server chose.
+func (m *message) requestID() string {
+	if m.Method == "" {
+		return ""
+	}
+	return string(m.id())
+}
+
 // isToken reports whether raw is a string, or an integer that survives being a float64.
 func isToken(raw []byte) bool {
 	const exactDigits = 15

@@ -43,6 +43,7 @@ func (s *Server) handle(ctx context.Context, next sdk.MethodHandler, method stri
 		}
 		return nil, errGone
 	}
+	defer t.use.Answered()
 	// go-sdk ties a request to its sender only on 2026-07-28.
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()

@@ -159,7 +159,7 @@ func (t *Stdio) decode(ctx context.Context, data []byte, outline *message, answe
 	}
 	if !t.out.owe(request.ID, d) {
 		d.end()
-		return nil, &catalog.Error{Code: catalog.CodeInvalidRequest, Message: "a request with this id is still running"}
+		return nil, gate.ErrIDInUse
 	}
 	info, _ := carry(&ticket{ctx: running, asking: t.server.Closing, caller: caller, peer: d, session: t.session})
 	request.Extra = &sdk.RequestExtra{TokenInfo: info}
