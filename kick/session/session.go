@@ -35,6 +35,7 @@ type Session struct {
 	manager *scs.SessionManager
 	data    context.Context // where scs keeps it
 	renew   atomic.Bool
+	changed atomic.Bool // under an idle timeout, scs takes every session for modified
 }
 
 // Get returns the value under key, if there is one and it is a T.
@@ -44,10 +45,18 @@ func Get[T any](s *Session, key string) (T, bool) {
 }
 
 // Put sets the value under key.
-func (s *Session) Put(key string, value any) { s.manager.Put(s.data, key, value) }
+func (s *Session) Put(key string, value any) {
+	s.changed.Store(true)
+	s.manager.Put(s.data, key, value)
+}
 
 // Remove deletes the value under key.
-func (s *Session) Remove(key string) { s.manager.Remove(s.data, key) }
+func (s *Session) Remove(key string) {
+	if s.manager.Exists(s.data, key) {
+		s.changed.Store(true)
+		s.manager.Remove(s.data, key)
+	}
+}
 
 // Renew gives the session a new token when it is saved. Call it whenever the user signs in or
 // gains rights, so that a token which someone else planted or saw is worth nothing.
@@ -87,6 +96,15 @@ func save(ctx context.Context, s *Session, outcome error) error {
 	if renew {
 		if err := m.RenewToken(data); err != nil {
 			return err
+		}
+	} else if token := m.Token(data); token != "" {
+		// Another request may have ended or changed the session since this one loaded it.
+		latest, err := m.Load(context.WithoutCancel(ctx), token)
+		if err != nil || m.Token(latest) == "" {
+			return err
+		}
+		if !s.changed.Load() {
+			data = latest // only its idle time starts again
 		}
 	}
 	token, expires, err := m.Commit(data)
