@@ -6,9 +6,11 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -36,6 +38,9 @@ type Session struct {
 	data    context.Context // where scs keeps it
 	renew   atomic.Bool
 	changed atomic.Bool // under an idle timeout, scs takes every session for modified
+
+	exchange *pipeline.Exchange
+	refusal  sync.Once
 }
 
 // Get returns the value under key, if there is one and it is a T.
@@ -46,6 +51,9 @@ func Get[T any](s *Session, key string) (T, bool) {
 
 // Put sets the value under key.
 func (s *Session) Put(key string, value any) {
+	if s.manager.Token(s.data) == "" {
+		s.needCookie()
+	}
 	s.changed.Store(true)
 	s.manager.Put(s.data, key, value)
 }
@@ -60,7 +68,19 @@ func (s *Session) Remove(key string) {
 
 // Renew gives the session a new token when it is saved. Call it whenever the user signs in or
 // gains rights, so that a token which someone else planted or saw is worth nothing.
-func (s *Session) Renew() { s.renew.Store(true) }
+func (s *Session) Renew() {
+	s.needCookie()
+	s.renew.Store(true)
+}
+
+var errNoCookie = errors.New("session: an MCP call cannot begin or renew a session, since its result carries no cookie")
+
+// needCookie fails an MCP call now. By the time of the save, its transaction may have been committed.
+func (s *Session) needCookie() {
+	if x := s.exchange; x.Call != nil {
+		s.refusal.Do(func() { x.Unfinished = cmp.Or(x.Unfinished, errNoCookie) })
+	}
+}
 
 // Destroy ends the session at once, whatever becomes of the request.
 func (s *Session) Destroy() error {
@@ -78,7 +98,7 @@ func load(ctx context.Context, m *Manager) (*Session, error) {
 	}
 	routing.Header(ctx).Add("Vary", "Cookie")
 	data, err := m.scs.Load(ctx, token)
-	return &Session{manager: m.scs, data: data}, err
+	return &Session{manager: m.scs, data: data, exchange: pipeline.From(ctx)}, err
 }
 
 func save(ctx context.Context, s *Session, outcome error) error {
@@ -90,8 +110,8 @@ func save(ctx context.Context, s *Session, outcome error) error {
 		return nil
 	case outcome != nil || status == scs.Unmodified && !renew:
 		return outcome // the request's own error, if any, stands
-	case pipeline.From(ctx).Call != nil && (renew || m.Token(data) == ""):
-		return errors.New("session: an MCP call cannot begin or renew a session, since its result carries no cookie")
+	case s.exchange.Call != nil && (renew || m.Token(data) == ""):
+		return errNoCookie // another finish step asked for it
 	}
 	if renew {
 		if err := m.RenewToken(data); err != nil {

@@ -120,3 +120,32 @@ func TestBadOptionsAreRefused(t *testing.T) {
 		}
 	}
 }
+
+type buying struct{ undone *bool }
+
+func (b buying) Routes() []routing.Route {
+	transaction := routing.Contribute(routing.NewKey[int]("transaction"), func(context.Context, routing.None) (int, error) { return 0, nil }).
+		Finish(func(_ context.Context, _ int, outcome error) error {
+			*b.undone = outcome != nil
+			return nil
+		})
+	return []routing.Route{routing.Post("/buy", func(ctx context.Context, _ routing.None) (string, error) {
+		session.Current.Get(ctx).Put("bought", true)
+		return "bought", nil
+	}, transaction, mcp.Tool{Name: "buy", Description: "Buy it."})}
+}
+
+func TestAToolCallThatCannotBeginASessionCommitsNothing(t *testing.T) {
+	t.Parallel()
+	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
+		var undone bool
+		app := kicktest.New(t, []kick.Module{{
+			Providers:   []di.Provider{di.Value(session.Options{}), di.Provide(session.New)},
+			Global:      []routing.Option{session.Load()},
+			Controllers: []kick.Mount{kick.Controller("/", func() buying { return buying{&undone} })},
+		}}, mcp.Adapter(mcp.Options{Name: "test"}))
+		if result := app.MCP(era).Call("buy", nil); !result.IsError || !undone {
+			t.Errorf("failed: %t, undone: %t", result.IsError, undone)
+		}
+	})
+}
