@@ -74,8 +74,10 @@ func chatUntilShutdown(t *testing.T, around kick.Adapter) {
 	go func() { stopped <- app.Run(running) }()
 	url, client := <-listening, &http.Client{Transport: &http.Transport{}}
 	defer client.CloseIdleConnections()
+	ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second) // a 101 that is held back would hang the test
+	defer cancel()
 	dial := func(header http.Header, want int) *websocket.Conn {
-		conn, res, err := websocket.Dial(t.Context(), url, &websocket.DialOptions{HTTPClient: client, HTTPHeader: header}) //nolint:bodyclose // Dial does
+		conn, res, err := websocket.Dial(ctx, url, &websocket.DialOptions{HTTPClient: client, HTTPHeader: header}) //nolint:bodyclose // Dial does
 		if res == nil || res.StatusCode != want {
 			t.Fatalf("want %d, got %v", want, err)
 		}
@@ -85,13 +87,13 @@ func chatUntilShutdown(t *testing.T, around kick.Adapter) {
 	dial(nil, http.StatusUnauthorized)
 	dial(http.Header{"Authorization": {"Bearer secret"}, "Origin": {"https://other.example"}}, http.StatusForbidden)
 	conn := dial(http.Header{"Authorization": {"Bearer secret"}}, http.StatusSwitchingProtocols)
-	equal(t, conn.Write(t.Context(), websocket.MessageText, []byte("hello")), nil)
-	_, message, err := conn.Read(t.Context())
+	equal(t, conn.Write(ctx, websocket.MessageText, []byte("hello")), nil)
+	_, message, err := conn.Read(ctx)
 	equal(t, err, nil)
 	equal(t, string(message), "ada: hello")
 
 	stop()
-	_, _, err = conn.Read(t.Context())
+	_, _, err = conn.Read(ctx)
 	equal(t, websocket.CloseStatus(err), websocket.StatusGoingAway)
 	equal(t, <-stopped, nil)
 }
