@@ -8,7 +8,8 @@ export const sharedChecks = {
   async "lists the tools"(client) {
     const { tools } = await client.listTools();
     assert.deepEqual(tools.map((tool) => tool.name).sort(), [
-      "create_task", "delete_done_tasks", "delete_task", "duplicate_task", "get_task", "list_tasks", "update_task",
+      "attach_file", "create_task", "delete_attachment", "delete_done_tasks", "delete_task", "duplicate_task",
+      "get_attachment", "get_task", "list_attachments", "list_tasks", "update_task",
     ]);
     const create = tools.find((tool) => tool.name === "create_task");
     assert.deepEqual(create.inputSchema.required, ["title"]);
@@ -17,7 +18,7 @@ export const sharedChecks = {
 
   async "calls a tool"(client, service) {
     const { structuredContent: task } = await client.call("create_task", { title: "Café ☕", tags: ["a,b"] });
-    assert.deepEqual(task, { id: task.id, title: "Café ☕", priority: 3, tags: ["a,b"], due: null, done: false });
+    assert.deepEqual(task, { id: task.id, title: "Café ☕", priority: 3, tags: ["a,b"], due: null, done: false, etag: task.etag });
     assert.deepEqual(await service.get(task.id), task);
   },
 
@@ -48,6 +49,9 @@ export const libraryChecks = {
     const { id } = await service.create({ title: "Bins", tags: [tag], due: "2027-01-04" });
     assert.equal((await call("get_task", { id })).due, "2027-01-04");
     assert.equal((await call("update_task", { id, clear: ["due"] })).due, null);
+    const file = await call("attach_file", { id, file: btoa("green") });
+    assert.deepEqual((await call("list_attachments", { id })).data, [file]);
+    assert.equal((await client.call("get_attachment", { id, attachment: file.id })).content[0].text, "green");
     const copy = await call("duplicate_task", { id });
     await call("delete_task", { id });
     assert.deepEqual((await call("list_tasks", { tag })).data, [copy]);

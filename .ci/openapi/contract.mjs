@@ -20,8 +20,8 @@ export class Contract {
     return validate(value) ? "" : this.#ajv.errorsText(validate.errors);
   }
 
-  // call wants status to be listed by number, unless it is one that only the handler knows of.
-  async call(method, template, status, { path = template, token, json, body, headers = {}, unlisted } = {}) {
+  // call wants status to be listed by number.
+  async call(method, template, status, { path = template, token, json, body, headers = {} } = {}) {
     const operation = this.document.paths[template]?.[method];
     assert.ok(operation, `the document lacks ${method} ${template}`);
     if (token) headers.Authorization = `Bearer ${token}`;
@@ -35,15 +35,15 @@ export class Contract {
     assert.equal(response.status, status, text);
     if (status < 400) this.#called.add(operation);
 
-    const key = unlisted && !operation.responses[status] ? "default" : status;
-    const described = operation.responses[key];
+    const described = operation.responses[status];
     assert.ok(described, `${status} is not listed`);
     for (const name of Object.keys(described.headers ?? {})) assert.ok(response.headers.has(name), `${name} is missing`);
     if (!described.content) return assert.equal(text, "");
+    if (described.content["*/*"]) return text;
     const [type] = response.headers.get("Content-Type").split(";");
     assert.ok(described.content[type], `${type} is not listed`);
     const value = type.endsWith("json") ? JSON.parse(text) : text;
-    assert.equal(this.faults(["paths", template, method, "responses", key, "content", type, "schema"], value), "");
+    assert.equal(this.faults(["paths", template, method, "responses", status, "content", type, "schema"], value), "");
     return value;
   }
 

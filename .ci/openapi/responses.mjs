@@ -33,6 +33,12 @@ function caller(check, app) {
   return { contract, call };
 }
 
+function upload(content) {
+  const body = new FormData();
+  body.set("file", new File([content], "note.txt"));
+  return { body };
+}
+
 async function taskapi(check, app) {
   const { contract, call } = caller(check, app);
   const json = () => ({ "Content-Type": "application/json" });
@@ -52,11 +58,20 @@ async function taskapi(check, app) {
   await call("get", "/tasks/{id}", 200, { path });
   await call("get", "/tasks/{id}", 422, { path: "/tasks/first" });
   await call("patch", "/tasks/{id}", 200, { path, json: { due: null } });
+  await call("patch", "/tasks/{id}", 412, { path, json: { done: true }, headers: { "If-Match": `"${task?.etag}"` } });
+  await call("get", "/tasks", 200, { path: "/tasks?q=write&sort=-due&min_priority=1" });
+  const files = { path: path + "/attachments" };
+  const file = { path: `${files.path}/${(await call("post", "/tasks/{id}/attachments", 201, { ...files, ...upload("hello") }))?.id}` };
+  await call("post", "/tasks/{id}/attachments", 415, { ...files, ...upload("<html></html>") });
+  await call("get", "/tasks/{id}/attachments", 200, files);
+  await call("get", "/tasks/{id}/attachments/{attachment}", 200, file);
+  await call("delete", "/tasks/{id}/attachments/{attachment}", 204, file);
+  await call("get", "/tasks/{id}/attachments/{attachment}", 404, file);
   await call("get", "/admin/stats", 200, { token: app.tokens.admin });
   await call("get", "/admin/stats", 403);
   await call("post", "/tasks/delete-done", 200);
   await call("delete", "/tasks/{id}", 204, { path });
-  await call("get", "/tasks/{id}", 404, { path, unlisted: true });
+  await call("get", "/tasks/{id}", 404, { path });
   await check("taskapi: a response that breaks its schema is noticed", () => {
     assert.notEqual(contract.faults(["components", "schemas", "Task"], { ...task, tags: null }), "");
   });
@@ -65,11 +80,6 @@ async function taskapi(check, app) {
 async function fixture(check, app) {
   const { contract, call } = caller(check, app);
   const tree = { name: "a", children: [{ name: "b", parent: { name: "c" }, seen: "2030-01-02T03:04:05Z" }] };
-  const upload = (content) => {
-    const body = new FormData();
-    body.set("file", new File([content], "note.txt"));
-    return { body };
-  };
   await call("post", "/nodes", 200, { json: tree });
   await call("post", "/nodes", 422, { json: { name: "a", children: [{ name: "b", more: 1 }] } });
   await call("put", "/nodes", 200, { json: { items: [{ ...tree, more: 1 }] } });

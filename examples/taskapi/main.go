@@ -10,8 +10,6 @@ import (
 
 	"github.com/kickgo/kickgo/examples/taskapi/internal/app"
 	"github.com/kickgo/kickgo/examples/taskapi/internal/config"
-	"github.com/kickgo/kickgo/kick"
-	"github.com/kickgo/kickgo/kick/openapi"
 )
 
 func main() {
@@ -22,13 +20,12 @@ func main() {
 }
 
 func run() error {
-	settings, err := config.Load(os.Getenv)
+	settings, err := config.Load(nil)
 	if err != nil {
 		return err
 	}
-	banner := app.Banner(os.Stderr, isatty.IsTerminal(os.Stderr.Fd()))
-	docs := openapi.Adapter(openapi.Options{Title: "taskapi"})
-	service, err := kick.Config{TrustedProxies: settings.TrustedProxies}.Bootstrap(app.Modules(settings), app.MCP(), docs, banner)
+	console := app.Console{Out: os.Stderr, Terminal: isatty.IsTerminal(os.Stderr.Fd())}
+	service, err := app.Config(settings).Bootstrap(app.Modules(settings), app.Adapters(settings, console)...)
 	if err != nil {
 		return err
 	}

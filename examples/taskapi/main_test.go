@@ -23,6 +23,8 @@ func TestTheBuiltService(t *testing.T) {
 		"keeps users apart":                       keepsUsersApart,
 		"prints a curl line that works":           printsAWorkingCurlLine,
 		"serves stdio beside the HTTP server":     servesStdio,
+		"prints URLs that answer":                 printsURLsThatAnswer,
+		"reads .env":                              readsDotEnv,
 		"stops on a bad token and never shows it": stopsOnABadToken,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -46,7 +48,7 @@ func keepsTasksAndToken(t *testing.T, taskapi program) {
 	for _, version := range versions {
 		session := connect(t, s.transport(token), version)
 		tools, err := session.ListTools(t.Context(), nil)
-		if err != nil || len(tools.Tools) != 7 {
+		if err != nil || len(tools.Tools) != 11 {
 			t.Fatalf("listed %+v, %v", tools, err)
 		}
 		if text, isError := call(t, session, "create_task", map[string]any{"title": ""}); !isError || !strings.Contains(text, "title") {
@@ -117,9 +119,30 @@ func servesStdio(t *testing.T, taskapi program) {
 	}
 }
 
+func readsDotEnv(t *testing.T, taskapi program) {
+	dir := t.TempDir()
+	must(t, os.WriteFile(filepath.Join(dir, ".env"), []byte("TASKAPI_TOKENS_FILE=tokens\r\nTASKAPI_RATE_LIMIT=1\r\n"), 0o600))
+	must(t, os.WriteFile(filepath.Join(dir, "tokens"), []byte("ada:ada-token\n"), 0o600))
+	s := taskapi.serve(t, dir)
+	for _, want := range []int{http.StatusOK, http.StatusTooManyRequests} {
+		if status, body := s.do(t, "ada-token", http.MethodGet, "/api/v1/tasks"); status != want {
+			t.Errorf("got %d %s, want %d", status, body, want)
+		}
+	}
+}
+
+func printsURLsThatAnswer(t *testing.T, taskapi program) {
+	s := taskapi.serve(t, t.TempDir())
+	for _, path := range []string{"/docs", "/health/live", "/health/ready"} {
+		if status, _ := s.do(t, "", http.MethodGet, path); status != http.StatusOK || !strings.Contains(s.banner, s.url+path) {
+			t.Errorf("%s answered %d, and the banner is:\n%s", path, status, s.banner)
+		}
+	}
+}
+
 func stopsOnABadToken(t *testing.T, taskapi program) {
 	out, err := taskapi.command(t, t.TempDir(), "TASKAPI_TOKENS=ada:a,SECRET").CombinedOutput()
-	if err == nil || !strings.Contains(string(out), "TASKAPI_TOKENS: entry 2") || strings.Contains(string(out), "SECRET") {
+	if err == nil || !strings.Contains(string(out), "TASKAPI_TOKENS entry 2") || strings.Contains(string(out), "SECRET") {
 		t.Errorf("got %v: %s", err, out)
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/kickgo/kickgo/examples/taskapi/internal/config"
 	"github.com/kickgo/kickgo/kick/auth"
+	kickconfig "github.com/kickgo/kickgo/kick/config"
 	"github.com/kickgo/kickgo/kick/di"
 )
 
@@ -58,7 +59,7 @@ func (t *LocalToken) load(context.Context) error {
 	if t.Value = strings.TrimSpace(string(data)); t.Value == "" {
 		return fmt.Errorf("%s is empty: delete it to have a new token made", t.File)
 	}
-	t.verifier = fixedTokens([]config.User{{Name: LocalUser, Role: config.Writer, Token: t.Value}})
+	t.verifier = fixedTokens([]config.User{{Name: LocalUser, Role: config.Writer, Token: kickconfig.NewSecret(t.Value)}})
 	return nil
 }
 

@@ -30,7 +30,7 @@ func fixedTokens(users []config.User) auth.Verifier {
 	scopeOf := map[config.Role]string{config.Reader: Read, config.Writer: Write, config.Admin: Admin}
 	principals := map[string]auth.Principal{}
 	for _, user := range users {
-		principals[user.Token] = auth.Principal{Subject: user.Name, Scopes: []string{scopeOf[user.Role]}}
+		principals[user.Token.Reveal()] = auth.Principal{Subject: user.Name, Scopes: []string{scopeOf[user.Role]}}
 	}
 	return auth.Tokens(principals)
 }

@@ -3,6 +3,7 @@ package app_test
 import (
 	"fmt"
 	"net/http"
+	"regexp"
 	"testing"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -12,11 +13,12 @@ import (
 	"github.com/kickgo/kickgo/kick/kicktest"
 )
 
-func TestEveryRouteNeedsAToken(t *testing.T) {
+func TestEveryRouteButTheDocsAndProbesNeedsAToken(t *testing.T) {
 	t.Parallel()
 	service := startWith(t, env{"TASKAPI_TOKENS": users})
+	public := regexp.MustCompile(`^/(docs|openapi\.json|health)(/|$)`)
 	for _, route := range service.Routes() {
-		if route.Method() != http.MethodOptions {
+		if route.Method() != http.MethodOptions && !public.MatchString(route.Path()) {
 			for _, caller := range []*kicktest.App{service, service.As("wrong")} {
 				equal(t, fmt.Sprint(route.Path(), caller.Do(route.Method(), route.Path(), nil).Status), fmt.Sprint(route.Path(), 401))
 			}

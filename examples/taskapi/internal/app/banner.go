@@ -15,11 +15,13 @@ import (
 	"github.com/kickgo/kickgo/kick/di"
 )
 
-const banner = `
+const bannerText = `
 taskapi is ready.
 
   API       %[1]s
   MCP       %[2]s
+  Docs      %[7]s/docs
+  Health    %[7]s/health/live, %[7]s/health/ready
   Database  %[3]s
   Token     %[4]s
 
@@ -33,9 +35,15 @@ Connect an MCP client:
 
 `
 
-// Banner returns the adapter that says how to call the service, once it listens. Unless w is
-// a terminal it shows no token, since what is written there ends up in logs.
-func Banner(w io.Writer, terminal bool) kick.Adapter {
+// A Console is where the banner goes. Unless it is a terminal it is shown no token, since
+// what is written there ends up in logs.
+type Console struct {
+	Out      io.Writer
+	Terminal bool
+}
+
+// banner says how to call the service, once it listens.
+func banner(console Console) kick.Adapter {
 	return kick.Hooks{Name: "banner", AfterStart: func(_ context.Context, app *kick.App) error {
 		if app.URL() == "" { // over stdio
 			return nil
@@ -45,10 +53,10 @@ func Banner(w io.Writer, terminal bool) kick.Adapter {
 		if err := errors.Join(settingsErr, localErr); err != nil {
 			return err
 		}
-		token, endpoint := describeToken(settings, local, terminal), app.URL()+access.MCPPath
-		_, _ = fmt.Fprintf(w, banner, app.URL()+tasks.Path, endpoint, settings.Database, token.source, token.inShell, clientEntry(endpoint, token.inClient))
+		token, endpoint := describeToken(settings, local, console.Terminal), app.URL()+access.MCPPath
+		_, _ = fmt.Fprintf(console.Out, bannerText, app.URL()+tasks.Path, endpoint, settings.Database, token.source, token.inShell, clientEntry(endpoint, token.inClient), app.URL())
 		if len(settings.Hosts) > 0 {
-			_, _ = fmt.Fprintf(w, "Only these hosts are served: %s\n\n", strings.Join(settings.Hosts, ", "))
+			_, _ = fmt.Fprintf(console.Out, "Only these hosts are served: %s\n\n", strings.Join(settings.Hosts, ", "))
 		}
 		return nil
 	}}

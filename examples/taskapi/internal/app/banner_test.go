@@ -15,8 +15,10 @@ func bannerOf(t *testing.T, vars env, terminal bool) string {
 	var text strings.Builder
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
-	service, err := kick.Config{Addr: "127.0.0.1:0", Logger: quiet.Logger}.Bootstrap(app.Modules(settingsOf(t, vars)), app.MCP(),
-		app.Banner(&text, terminal), kick.Hooks{AfterStart: func(context.Context, *kick.App) error { stop(); return nil }})
+	settings := settingsOf(t, vars)
+	adapters := append(app.Adapters(settings, app.Console{Out: &text, Terminal: terminal}),
+		kick.Hooks{AfterStart: func(context.Context, *kick.App) error { stop(); return nil }})
+	service, err := kick.Config{Addr: "127.0.0.1:0", Logger: quiet.Logger}.Bootstrap(app.Modules(settings), adapters...)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -47,7 +47,7 @@ func TestAYesDoesNotCoverATaskThatWasNotShown(t *testing.T) {
 	create(ada, fields{"title": "new", "done": true})
 	second := agree(first)
 	equal(t, strings.Contains(second.Body, "#24, #26"), true)
-	equal(t, kicktest.Get[tasks.Page](ada, tasks.Path).Meta.Total, 26)
+	equal(t, *kicktest.Get[tasks.Page](ada, tasks.Path).Meta.Total, 26)
 
 	equal(t, agree(second).Status, http.StatusOK)
 	equal(t, titles(ada, ""), "old")

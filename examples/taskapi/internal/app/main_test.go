@@ -3,6 +3,7 @@ package app_test
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/kickgo/kickgo/examples/taskapi/internal/app"
 	"github.com/kickgo/kickgo/examples/taskapi/internal/config"
 	"github.com/kickgo/kickgo/examples/taskapi/internal/tasks"
+	"github.com/kickgo/kickgo/kick/di"
 	"github.com/kickgo/kickgo/kick/kicktest"
 )
 
@@ -26,17 +28,22 @@ type (
 func settingsOf(t *testing.T, vars env) config.Settings {
 	t.Helper()
 	vars["DATABASE_URL"] = cmp.Or(vars["DATABASE_URL"], filepath.Join(t.TempDir(), "tasks.db"))
-	settings, err := config.Load(func(name string) string { return vars[name] })
+	settings, err := config.Load(vars)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return settings
 }
 
-func startWith(t *testing.T, vars env) *kicktest.App {
+func startWith(t *testing.T, vars env, overrides ...di.Provider) *kicktest.App {
 	t.Helper()
-	return kicktest.New(t, app.Modules(settingsOf(t, vars)), app.MCP())
+	settings := settingsOf(t, vars)
+	server := app.Config(settings)
+	server.Overrides = overrides
+	return kicktest.NewWith(t, server, app.Modules(settings), app.Adapters(settings, noConsole)...)
 }
+
+var noConsole = app.Console{Out: io.Discard}
 
 const users = "ada:ada-token, ada/read:ada-reads, bob:bob-token, root/admin:root-token"
 

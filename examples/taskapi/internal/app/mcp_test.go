@@ -19,17 +19,19 @@ func TestTheToolsKeepTheSameTasksAsTheRoutes(t *testing.T) {
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		ada := start(t)
 		equal(t, slices.Sorted(slices.Values(ada.As("root-token").MCP(era).ToolNames())),
-			[]string{"create_task", "delete_done_tasks", "delete_task", "duplicate_task", "get_task", "list_tasks", "update_task"})
+			strings.Fields("attach_file create_task delete_attachment delete_done_tasks delete_task duplicate_task get_attachment get_task list_attachments list_tasks update_task"))
 
 		session := ada.MCP(era)
 		fails(t, session.Call("create_task", fields{"title": ""}), "title")
 		task := kicktest.Call[tasks.Task](session, "create_task", fields{"title": "Tea", "due": "2027-01-31"})
 		equal(t, kicktest.Get[tasks.Task](ada, pathOf(task)), task)
 
-		task.Done = true
-		equal(t, kicktest.Call[tasks.Task](session, "update_task", fields{"id": task.ID, "done": true, "due": nil}), task)
-		task.Due = nil
-		equal(t, kicktest.Call[tasks.Task](session, "update_task", fields{"id": task.ID, "clear": []string{"due"}}), task)
+		done := kicktest.Call[tasks.Task](session, "update_task", fields{"id": task.ID, "done": true, "due": nil})
+		task.Done, task.ETag = true, done.ETag
+		equal(t, done, task)
+		cleared := kicktest.Call[tasks.Task](session, "update_task", fields{"id": task.ID, "clear": []string{"due"}})
+		task.Due, task.ETag = nil, cleared.ETag
+		equal(t, cleared, task)
 		equal(t, kicktest.Call[tasks.Task](session, "get_task", fields{"id": task.ID}), task)
 		equal(t, kicktest.Call[tasks.Page](session, "list_tasks", fields{"done": true}).Data, []tasks.Task{task})
 
@@ -43,8 +45,9 @@ func TestADuplicateIsAnOpenCopyInTheCallersTenant(t *testing.T) {
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		ada := start(t).WithHost("acme.test")
 		create(ada, fields{"title": "Bins", "priority": 0, "tags": []string{"home"}, "due": "2027-01-04", "done": true})
-		want := tasks.Task{ID: 2, Title: "Bins", Tags: []string{"home"}, Due: new("2027-01-11")}
-		equal(t, kicktest.Call[tasks.Task](ada.MCP(era), "duplicate_task", fields{"id": 1, "due": "2027-01-11"}), want)
+		got := kicktest.Call[tasks.Task](ada.MCP(era), "duplicate_task", fields{"id": 1, "due": "2027-01-11"})
+		want := tasks.Task{ID: 2, Title: "Bins", Tags: []string{"home"}, Due: new("2027-01-11"), ETag: got.ETag}
+		equal(t, got, want)
 		equal(t, kicktest.Get[tasks.Task](ada, pathOf(want)), want)
 		equal(t, kicktest.Call[tasks.Task](ada.MCP(era), "duplicate_task", fields{"id": 1}).Due, nil)
 	})

@@ -37,7 +37,7 @@ func TestAFileThatIsNoDatabaseStopsBoot(t *testing.T) {
 	t.Parallel()
 	settings := settingsOf(t, env{"TASKAPI_TOKENS": users})
 	equal(t, os.WriteFile(settings.Database, []byte(strings.Repeat("notes\n", 100)), 0o600), nil)
-	if _, err := quiet.Bootstrap(app.Modules(settings), app.MCP()); err == nil || !strings.Contains(err.Error(), "opening the database "+settings.Database) {
+	if _, err := quiet.Bootstrap(app.Modules(settings), app.Adapters(settings, noConsole)...); err == nil || !strings.Contains(err.Error(), "opening the database "+settings.Database) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -50,7 +50,7 @@ func TestServicesThatShareAFileStartAndWriteTogether(t *testing.T) {
 	var running sync.WaitGroup
 	for range services {
 		running.Go(func() {
-			service, err := quiet.Bootstrap(app.Modules(settings), app.MCP())
+			service, err := quiet.Bootstrap(app.Modules(settings), app.Adapters(settings, noConsole)...)
 			if err != nil {
 				t.Error(err)
 				return
@@ -61,7 +61,7 @@ func TestServicesThatShareAFileStartAndWriteTogether(t *testing.T) {
 				writing.Go(func() {
 					for range writes {
 						_, createErr := store.Create(t.Context(), owner, tasks.Task{Title: "x"})
-						_, updateErr := store.Update(t.Context(), owner, 1, func(task *tasks.Task) { task.Priority++ })
+						_, updateErr := store.Update(t.Context(), owner, 1, func(task *tasks.Task) error { task.Priority++; return nil })
 						equal(t, errors.Join(createErr, updateErr), nil)
 					}
 				})
@@ -72,7 +72,7 @@ func TestServicesThatShareAFileStartAndWriteTogether(t *testing.T) {
 	}
 	running.Wait()
 	page := kicktest.Get[tasks.Page](startWith(t, vars).As("ada-token"), tasks.Path)
-	equal(t, page.Meta.Total, services*writers*writes)
+	equal(t, *page.Meta.Total, services*writers*writes)
 	equal(t, page.Data[0].Priority, services*writers*writes) // no update was lost
 }
 

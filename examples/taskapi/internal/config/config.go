@@ -1,52 +1,73 @@
-// Package config reads the service's settings from the environment.
+// Package config declares the service's settings.
 package config
 
 import (
-	"errors"
-	"fmt"
 	"strings"
+	"time"
+
+	"github.com/kickgo/kickgo/kick/config"
+	"github.com/kickgo/kickgo/kick/problem"
 )
 
-// Settings are all that an operator can choose, apart from Kick's own HOST and PORT.
+// Settings are all that an operator can choose. Printing them shows no token.
 type Settings struct {
-	// Database is the absolute path of the SQLite file, from DATABASE_URL.
-	Database string
-	// Users have fixed tokens, from TASKAPI_TOKENS.
-	Users []User
-	// Issuer is the OAuth server whose tokens are accepted instead, from TASKAPI_ISSUER.
-	Issuer string
-	// Hosts are those of the tenants, from TASKAPI_HOSTS. With none, any host is a tenant.
-	Hosts []string
-	// TrustedProxies may say what a caller's host and scheme are, from TASKAPI_TRUSTED_PROXIES.
-	TrustedProxies []string
+	config.Listen
+	// DatabaseURL is a secret because one that is meant for another database can hold a password.
+	DatabaseURL config.Secret `env:"DATABASE_URL"`
+	Tokens      config.Secret `env:"TASKAPI_TOKENS"`
+	// Issuer is the OAuth server whose tokens are accepted instead.
+	Issuer string `env:"TASKAPI_ISSUER"`
+	// Hosts are those of the tenants. With none, any host is a tenant.
+	Hosts []string `env:"TASKAPI_HOSTS"`
+	// TrustedProxies may say what a caller's address, host and scheme are.
+	TrustedProxies []string `env:"TASKAPI_TRUSTED_PROXIES"`
+	// Origins are those of the web pages that may call the routes and the tools.
+	Origins []string `env:"TASKAPI_ORIGINS"`
+
+	// UserLimit and AddressLimit are in requests a minute. Zero is no limit.
+	UserLimit    int `env:"TASKAPI_RATE_LIMIT" default:"10000" validate:"min=0"`
+	AddressLimit int `env:"TASKAPI_ADDRESS_RATE_LIMIT" default:"20000" validate:"min=0"`
+
+	Timeout    time.Duration `env:"TASKAPI_TIMEOUT" default:"30s" validate:"gt=0"`
+	DrainDelay time.Duration `env:"TASKAPI_DRAIN_DELAY" validate:"min=0"`
+
+	// Database is the absolute path of the SQLite file that DatabaseURL names.
+	Database string `env:"-"`
+	// Users are the entries of Tokens.
+	Users []User `env:"-"`
 }
 
-// Load reads the settings through getenv, and reports every mistake in them at once.
-// No message shows a token or a password.
-func Load(getenv func(string) string) (Settings, error) {
-	get := func(name string) string { return strings.TrimSpace(getenv(name)) }
-	s := Settings{Issuer: get("TASKAPI_ISSUER"), TrustedProxies: list(get("TASKAPI_TRUSTED_PROXIES"))}
-
-	var databaseErr, usersErr, hostsErr, bothErr error
-	s.Database, databaseErr = databasePath(get("DATABASE_URL"))
-	s.Users, usersErr = parseUsers(get("TASKAPI_TOKENS"))
-	s.Hosts, hostsErr = parseHosts(get("TASKAPI_HOSTS"))
-	if s.Issuer != "" && len(s.Users) > 0 {
-		// One name could then mean two people, who would share their tasks.
-		bothErr = errors.New("TASKAPI_TOKENS and TASKAPI_ISSUER are both set: keep one")
+// Load reads the environment and .env, or else the vars of a test.
+func Load(vars map[string]string) (Settings, error) {
+	s, err := config.Load[Settings](config.Options{Vars: vars})
+	if err == nil {
+		s.parse() // Check has found no fault
 	}
-	if err := errors.Join(databaseErr, usersErr, hostsErr, bothErr); err != nil {
-		return Settings{}, fmt.Errorf("taskapi: the settings stop start-up\n\n%w", err)
-	}
-	return s, nil
+	return s, err
 }
 
-// list splits a value at commas and line ends, and drops the blanks.
-func list(value string) (entries []string) {
-	for entry := range strings.FieldsFuncSeq(value, func(r rune) bool { return r == ',' || r == '\n' || r == '\r' }) {
-		if entry = strings.TrimSpace(entry); entry != "" {
-			entries = append(entries, entry)
+// Check adds what tags cannot say to the report of bad settings.
+func (s Settings) Check() []problem.FieldError { return s.parse() }
+
+// parse works out the settings that have a syntax of their own. No fault quotes a secret.
+func (s *Settings) parse() (faults []problem.FieldError) {
+	report := func(name string, errs ...error) {
+		for _, err := range errs {
+			if err != nil {
+				faults = append(faults, problem.FieldError{Field: name, Message: err.Error()})
+			}
 		}
 	}
-	return entries
+	database, databaseErr := databasePath(strings.TrimSpace(s.DatabaseURL.Reveal()))
+	report("DATABASE_URL", databaseErr)
+	users, userErrs := parseUsers(strings.TrimSpace(s.Tokens.Reveal()))
+	report("TASKAPI_TOKENS", userErrs...)
+	hosts, hostsErr := parseHosts(s.Hosts)
+	report("TASKAPI_HOSTS", hostsErr)
+	s.Database, s.Users, s.Hosts, s.Issuer = database, users, hosts, strings.TrimSpace(s.Issuer)
+
+	if s.Issuer != "" && len(s.Users) > 0 { // one name could then mean two people, who would share their tasks
+		faults = append(faults, problem.FieldError{Field: "TASKAPI_TOKENS", Message: "and TASKAPI_ISSUER are both set: keep one"})
+	}
+	return faults
 }

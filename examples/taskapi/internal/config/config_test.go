@@ -1,6 +1,7 @@
 package config_test
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -9,20 +10,19 @@ import (
 	"github.com/kickgo/kickgo/examples/taskapi/internal/config"
 )
 
-func load(env map[string]string) (config.Settings, error) {
-	return config.Load(func(name string) string { return env[name] })
-}
-
 func TestTokensAreReadAsPeopleTypeThem(t *testing.T) {
 	t.Parallel()
-	want := []config.User{{Name: "ada", Role: config.Writer, Token: "a:1=="}, {Name: "bob", Role: config.Reader, Token: "b/2"}}
+	want := []string{"ada write a:1==", "bob read b/2"}
+	is := func(u config.User, want string) bool {
+		return fmt.Sprintf("%s %s %s", u.Name, u.Role, u.Token.Reveal()) == want
+	}
 	for _, value := range []string{
 		"ada:a:1==,bob/read:b/2",
 		" ada : a:1== , bob / Read : b/2 ,",
 		"ada:a:1==,\r\nbob/read:b/2\r\n",
 		"ada/write:a:1==\nbob/read:b/2",
 	} {
-		if got, err := load(map[string]string{"TASKAPI_TOKENS": value}); err != nil || !slices.Equal(got.Users, want) {
+		if got, err := config.Load(map[string]string{"TASKAPI_TOKENS": value}); err != nil || !slices.EqualFunc(got.Users, want, is) {
 			t.Errorf("%q gave %v, %v", value, got.Users, err)
 		}
 	}
@@ -44,7 +44,7 @@ func TestDatabaseURLNamesAFile(t *testing.T) {
 		"sqlite:////srv/tasks%3F.db ": "/srv/tasks?.db",
 	} {
 		want, _ := filepath.Abs(file)
-		if got, err := load(map[string]string{"DATABASE_URL": value}); err != nil || got.Database != want {
+		if got, err := config.Load(map[string]string{"DATABASE_URL": value}); err != nil || got.Database != want {
 			t.Errorf("%q gave %q, %v; want %q", value, got.Database, err, want)
 		}
 	}
@@ -71,18 +71,40 @@ func TestABadSettingIsExplainedWithoutItsSecret(t *testing.T) {
 		{"DATABASE_URL", "file:50%.db", "escape"},
 		{"DATABASE_URL", "..", "directory"},
 		{"DATABASE_URL", "~/tasks.db", "shell"},
+		{"TASKAPI_RATE_LIMIT", "-1", "at least 0"},
+		{"TASKAPI_DRAIN_DELAY", "5", "unit"},
+		{"TASKAPI_DRAIN_DELAY", "-5s", "must"},
+		{"TASKAPI_TIMEOUT", "0s", "must"},
 		{"TASKAPI_HOSTS", "a.test, https://b.test", "entry 2 is not a host"},
 	} {
-		_, err := load(map[string]string{c.name: c.value})
+		_, err := config.Load(map[string]string{c.name: c.value})
 		if err == nil || !strings.Contains(err.Error(), c.name) || !strings.Contains(err.Error(), c.want) || strings.Contains(strings.ToUpper(err.Error()), "SECRET") {
 			t.Errorf("%s=%q gave %v; want %q", c.name, c.value, err, c.want)
 		}
 	}
 }
 
+func TestAllBadSettingsAreReportedTogether(t *testing.T) {
+	t.Parallel()
+	_, err := config.Load(map[string]string{"TASKAPI_TOKENS": "a,b", "DATABASE_URL": ":memory:", "TASKAPI_HOSTS": "a/b"})
+	for _, want := range []string{"TASKAPI_TOKENS entry 1", "TASKAPI_TOKENS entry 2", "DATABASE_URL", "TASKAPI_HOSTS"} {
+		if !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%s is not in: %v", want, err)
+		}
+	}
+}
+
+func TestPrintedSettingsShowNoToken(t *testing.T) {
+	t.Parallel()
+	settings, err := config.Load(map[string]string{"TASKAPI_TOKENS": "ada:SECRET"})
+	if text := fmt.Sprintf("%+v %#v", settings, settings); err != nil || strings.Contains(text, "SECRET") {
+		t.Errorf("got %s, %v", text, err)
+	}
+}
+
 func TestFixedTokensAndAnIssuerDoNotMix(t *testing.T) {
 	t.Parallel()
-	if _, err := load(map[string]string{"TASKAPI_TOKENS": "ada:a", "TASKAPI_ISSUER": "https://login.test"}); err == nil {
+	if _, err := config.Load(map[string]string{"TASKAPI_TOKENS": "ada:a", "TASKAPI_ISSUER": "https://login.test"}); err == nil {
 		t.Error("both were accepted")
 	}
 }

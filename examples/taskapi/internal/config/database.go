@@ -20,7 +20,7 @@ var (
 func databasePath(value string) (string, error) {
 	path, err := fileIn(cmp.Or(value, "taskapi.db"))
 	if err != nil {
-		return "", fmt.Errorf("DATABASE_URL %w; name an SQLite file, as in data/tasks.db, file:tasks.db or sqlite:///var/lib/tasks.db", err)
+		return "", fmt.Errorf("%w; name an SQLite file, as in data/tasks.db, file:tasks.db or sqlite:///var/lib/tasks.db", err)
 	}
 	return filepath.Abs(path)
 }

@@ -28,7 +28,7 @@ type DB struct{ writer, readers *sql.DB }
 // NewDB touches no file until the app starts.
 func NewDB(settings config.Settings, lifecycle *di.Lifecycle, logger *slog.Logger) (*DB, error) {
 	path := settings.Database
-	writer, err := pool(path, 1, "_txlock=immediate&_pragma=journal_mode(WAL)")
+	writer, err := pool(path, 1, "_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=foreign_keys(1)")
 	if err != nil {
 		return nil, err
 	}
@@ -49,8 +49,13 @@ func NewDB(settings config.Settings, lifecycle *di.Lifecycle, logger *slog.Logge
 		return nil
 	})
 	lifecycle.OnStop(func(context.Context) error { return db.close() })
-	lifecycle.OnHealth(readers.PingContext)
+	lifecycle.OnHealth(db.check)
 	return db, nil
+}
+
+// check reads a table, since a ping of SQLite passes without touching the file.
+func (db *DB) check(ctx context.Context) error {
+	return db.readers.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM tasks)`).Scan(new(bool))
 }
 
 func (db *DB) close() error { return errors.Join(db.readers.Close(), db.writer.Close()) }

@@ -7,8 +7,8 @@ import (
 	"github.com/kickgo/kickgo/kick/di"
 )
 
-// Module provides the tasks.Store.
+// Module provides the stores of package tasks.
 var Module = kick.Module{
 	Name:      "sqlite",
-	Providers: []di.Provider{di.Provide(NewDB), di.Bind[tasks.Store](NewStore)},
+	Providers: []di.Provider{di.Provide(NewDB), di.Bind[tasks.Store](NewStore), di.Bind[tasks.AttachmentStore](NewAttachmentStore)},
 }

@@ -9,10 +9,11 @@ import (
 	"fmt"
 
 	"github.com/kickgo/kickgo/examples/taskapi/internal/tasks"
+	"github.com/kickgo/kickgo/kick/paging"
 )
 
 type (
-	row     interface{ Scan(into ...any) error }
+	row     = paging.Row
 	querier interface {
 		QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
 	}
@@ -44,6 +45,11 @@ func scanTask(r row) (t tasks.Task, err error) {
 		err = tasks.ErrNotFound
 	}
 	return t, err
+}
+
+func scanAttachment(r row) (a tasks.Attachment, err error) {
+	err = r.Scan(&a.ID, &a.Name, &a.ContentType, &a.Size)
+	return a, err
 }
 
 func scanID(r row) (id int64, err error) {

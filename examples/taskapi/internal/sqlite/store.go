@@ -7,6 +7,7 @@ import (
 
 	"github.com/kickgo/kickgo/examples/taskapi/internal/tasks"
 	"github.com/kickgo/kickgo/examples/taskapi/internal/tenant"
+	"github.com/kickgo/kickgo/kick/paging"
 )
 
 // Every statement on an owner's tasks has this condition, and their arguments come first.
@@ -35,30 +36,27 @@ func (s *Store) Get(ctx context.Context, o tasks.Owner, id int64) (tasks.Task, e
 }
 
 // List implements tasks.Store.
-func (s *Store) List(ctx context.Context, o tasks.Owner, q tasks.Query) (found []tasks.Task, total int, err error) {
-	const matching = owned + `
-		AND (?3 IS NULL OR done = ?3)
-		AND (?4 = '' OR ?4 IN (SELECT value FROM json_each(tags)))
-		AND (?5 = '' OR due <= ?5)`
-	args := []any{o.Tenant, o.User, q.Done, q.Tag, q.DueBy}
-	err = transact(ctx, s.db.readers, func(tx *sql.Tx) error { // so that the count and the page agree
-		err := tx.QueryRowContext(ctx, `SELECT count(*) FROM tasks`+matching, args...).Scan(&total)
-		if err == nil {
-			found, err = queryAll(ctx, tx, scanTask, selectTasks+matching+` ORDER BY id LIMIT ?6 OFFSET ?7`, append(args, q.Limit, q.Offset)...)
-		}
+func (s *Store) List(ctx context.Context, o tasks.Owner, query tasks.ListTasks) (page tasks.Page, err error) {
+	err = transact(ctx, s.db.readers, func(tx *sql.Tx) (err error) { // so that the count and the page agree
+		page, err = paging.Select(ctx, query, paging.From[tasks.Task]{
+			DB:   tx,
+			SQL:  selectTasks + owned + ` AND (?3 = '' OR ?3 IN (SELECT value FROM json_each(tags)))`,
+			Args: []any{o.Tenant, o.User, query.Tag},
+			Scan: scanTask,
+		})
 		return err
 	})
-	return found, total, err
+	return page, err
 }
 
 // Update implements tasks.Store.
-func (s *Store) Update(ctx context.Context, o tasks.Owner, id int64, change func(*tasks.Task)) (task tasks.Task, err error) {
-	err = transact(ctx, s.db.writer, func(tx *sql.Tx) (err error) {
-		if task, err = scanTask(tx.QueryRowContext(ctx, selectOne, o.Tenant, o.User, id)); err != nil {
+func (s *Store) Update(ctx context.Context, o tasks.Owner, id int64, change func(*tasks.Task) error) (task tasks.Task, err error) {
+	err = withTask(ctx, s.db.writer, o, id, func(tx *sql.Tx, stored tasks.Task) error {
+		task = stored
+		if err := change(&task); err != nil {
 			return err
 		}
-		change(&task)
-		_, err = tx.ExecContext(ctx, `UPDATE tasks SET title = ?4, priority = ?5, tags = ?6, due = ?7, done = ?8`+owned+` AND id = ?3`,
+		_, err := tx.ExecContext(ctx, `UPDATE tasks SET title = ?4, priority = ?5, tags = ?6, due = ?7, done = ?8`+owned+` AND id = ?3`,
 			o.Tenant, o.User, id, task.Title, task.Priority, jsonList[string](task.Tags), task.Due, task.Done)
 		return err
 	})
@@ -66,23 +64,32 @@ func (s *Store) Update(ctx context.Context, o tasks.Owner, id int64, change func
 }
 
 // Delete implements tasks.Store.
-func (s *Store) Delete(ctx context.Context, o tasks.Owner, id int64) error {
-	deleted, err := s.delete(ctx, `DELETE FROM tasks`+owned+` AND id = ?3 RETURNING id`, o.Tenant, o.User, id)
-	if err == nil && len(deleted) == 0 {
-		return tasks.ErrNotFound
-	}
-	return err
+func (s *Store) Delete(ctx context.Context, o tasks.Owner, id int64, check func(tasks.Task) error) error {
+	return withTask(ctx, s.db.writer, o, id, func(tx *sql.Tx, task tasks.Task) error {
+		if err := check(task); err != nil {
+			return err
+		}
+		_, err := tx.ExecContext(ctx, `DELETE FROM tasks`+owned+` AND id = ?3`, o.Tenant, o.User, id)
+		return err
+	})
+}
+
+// withTask calls run in a transaction, if the owner has that task.
+func withTask(ctx context.Context, db *sql.DB, o tasks.Owner, id int64, run func(*sql.Tx, tasks.Task) error) error {
+	return transact(ctx, db, func(tx *sql.Tx) error {
+		task, err := scanTask(tx.QueryRowContext(ctx, selectOne, o.Tenant, o.User, id))
+		if err != nil {
+			return err
+		}
+		return run(tx, task)
+	})
 }
 
 // DeleteDone implements tasks.Store.
-func (s *Store) DeleteDone(ctx context.Context, o tasks.Owner, ids []int64) ([]int64, error) {
-	return s.delete(ctx, `DELETE FROM tasks`+owned+` AND done AND id IN (SELECT value FROM json_each(?3)) RETURNING id`,
-		o.Tenant, o.User, jsonList[int64](ids))
-}
-
-func (s *Store) delete(ctx context.Context, statement string, args ...any) (deleted []int64, err error) {
+func (s *Store) DeleteDone(ctx context.Context, o tasks.Owner, ids []int64) (deleted []int64, err error) {
 	err = transact(ctx, s.db.writer, func(tx *sql.Tx) (err error) {
-		deleted, err = queryAll(ctx, tx, scanID, statement, args...)
+		deleted, err = queryAll(ctx, tx, scanID, `DELETE FROM tasks`+owned+` AND done AND id IN (SELECT value FROM json_each(?3)) RETURNING id`,
+			o.Tenant, o.User, jsonList[int64](ids))
 		return err
 	})
 	if err != nil {

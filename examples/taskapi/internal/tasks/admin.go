@@ -15,7 +15,7 @@ func NewAdminController(store Store) *AdminController { return &AdminController{
 
 // Routes have no mcp.Tool mark, so they are not tools.
 func (c *AdminController) Routes() []routing.Route {
-	return []routing.Route{routing.Get("/stats", c.Stats)}
+	return []routing.Route{routing.Get("/stats", c.Stats, routing.Summary("Count each user's tasks"))}
 }
 
 // Stats say how much each user keeps, and nothing of what.

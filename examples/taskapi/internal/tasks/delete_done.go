@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kickgo/kickgo/kick/mcp"
+	"github.com/kickgo/kickgo/kick/paging"
 )
 
 const (
@@ -35,7 +36,8 @@ type confirmation struct {
 // the user is asked again.
 func (c *Controller) DeleteDone(ctx context.Context, in DeleteDone) (Deleted, error) {
 	owner := ownerOf(ctx)
-	done, total, err := c.store.List(ctx, owner, Query{Done: new(true), Tag: in.Tag, Limit: maxDeleted})
+	page, err := c.store.List(ctx, owner, ListTasks{Done: new(true), Tag: in.Tag, ByPage: paging.ByPage[Task]{Limit: maxDeleted}})
+	done := page.Data
 	if err != nil || len(done) == 0 {
 		return Deleted{}, err
 	}
@@ -52,8 +54,8 @@ func (c *Controller) DeleteDone(ctx context.Context, in DeleteDone) (Deleted, er
 		confirmed[i] = task.ID
 	}
 	deleted, err := c.store.DeleteDone(ctx, owner, confirmed)
-	c.changed(ctx, deleted...)
-	return Deleted{IDs: deleted, Remaining: total - len(done)}, err
+	c.changed(ctx, "deleted", deleted...)
+	return Deleted{IDs: deleted, Remaining: int(*page.Meta.Total) - len(done)}, err
 }
 
 func question(done []Task) string {

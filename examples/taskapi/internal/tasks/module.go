@@ -15,21 +15,27 @@ import (
 	"github.com/kickgo/kickgo/kick/validate"
 )
 
-// Module needs another to provide its [Store].
+// Module needs another to provide its [Store] and its [AttachmentStore].
 var Module = kick.Module{
 	Name:      "tasks",
-	Providers: []di.Provider{di.Provide(NewCustomTools)},
+	Providers: []di.Provider{di.Provide(NewFeed), di.Provide(NewCustomTools)},
 	Controllers: []kick.Mount{
 		kick.Controller("/tasks", NewController),
-		kick.Controller("/admin", NewAdminController, auth.Scopes(access.Admin), mcp.Tool{Hidden: true}),
+		kick.Controller("/tasks/:id/attachments", NewAttachmentController, routing.Tags("attachments")),
+		kick.Controller("/admin", NewAdminController, routing.Tags("admin"), auth.Scopes(access.Admin), mcp.Tool{Hidden: true}),
 	},
-	Options: []routing.Option{routing.Needs(auth.Caller, tenant.Current), routing.MapError(notFound)},
+	Options: []routing.Option{routing.Needs(auth.Caller, tenant.Current), routing.MapError(storeProblem)},
 	Rules:   []validate.Rule{visible},
 }
 
-func notFound(err error) *problem.Problem {
-	if errors.Is(err, ErrNotFound) {
+func storeProblem(err error) *problem.Problem {
+	switch {
+	case errors.Is(err, ErrNotFound):
 		return problem.New(http.StatusNotFound, "you have no task with this id")
+	case errors.Is(err, ErrNoAttachment):
+		return problem.New(http.StatusNotFound, "the task has no attachment with this id")
+	case errors.Is(err, ErrFull):
+		return problem.New(http.StatusConflict, "a task can have %d attachments; delete one first", MaxAttachments)
 	}
 	return nil
 }

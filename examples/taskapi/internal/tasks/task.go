@@ -7,16 +7,24 @@ import (
 
 	"github.com/kickgo/kickgo/examples/taskapi/internal/tenant"
 	"github.com/kickgo/kickgo/kick/auth"
+	"github.com/kickgo/kickgo/kick/routing"
 )
 
-// A Task is something to do.
+// A Task is something to do. A list can be sorted by the fields that have a sort tag.
 type Task struct {
-	ID       int64    `json:"id" doc:"Never given to another task"`
-	Title    string   `json:"title"`
-	Priority int      `json:"priority" doc:"From 0, the lowest, to 5"`
-	Tags     []string `json:"tags"`
-	Due      *string  `json:"due" doc:"A date, as YYYY-MM-DD"`
-	Done     bool     `json:"done"`
+	ID       int64        `json:"id" sort:"id,unique" doc:"Never given to another task"`
+	Title    string       `json:"title" sort:"title"`
+	Priority int          `json:"priority" sort:"priority" doc:"From 0, the lowest, to 5"`
+	Tags     []string     `json:"tags"`
+	Due      *string      `json:"due" sort:"due" doc:"A date, as YYYY-MM-DD"`
+	Done     bool         `json:"done"`
+	ETag     routing.ETag `json:"etag" doc:"Names this version of the task"`
+}
+
+// withETag readies a stored task for a caller. The tag is a hash, so no store has to keep it.
+func (t Task) withETag() Task {
+	t.ETag = routing.ETagOf(t)
+	return t
 }
 
 // An Owner is a user within a tenant. Nobody else can tell that their tasks exist.

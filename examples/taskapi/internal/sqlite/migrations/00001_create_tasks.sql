@@ -5,7 +5,7 @@ CREATE TABLE tasks (
     id       INTEGER PRIMARY KEY AUTOINCREMENT,
     tenant   TEXT    NOT NULL,
     owner    TEXT    NOT NULL,
-    title    TEXT    NOT NULL,
+    title    TEXT    NOT NULL COLLATE NOCASE,
     priority INTEGER NOT NULL,
     tags     TEXT    NOT NULL, -- a JSON array
     due      TEXT,             -- YYYY-MM-DD, which sorts as text
