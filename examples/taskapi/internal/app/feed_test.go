@@ -14,7 +14,7 @@ import (
 func watch(t *testing.T, a *kicktest.App) (next func() string) {
 	t.Helper()
 	r, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, "http://localhost"+tasks.Path+"/events", nil)
-	res, err := a.Client().Do(r) //nolint:bodyclose // at clean-up
+	res, err := a.Client().Do(r)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -48,4 +48,19 @@ func TestTheFeedHasTheCallersOwnChangesByRouteAndByTool(t *testing.T) {
 
 	equal(t, ada.Shutdown(t.Context()), nil)
 	equal(t, next(), "")
+}
+
+func TestAWatcherWhoFallsBehindIsDroppedAndHoldsUpNoWrite(t *testing.T) {
+	t.Parallel()
+	const writes = 100
+	ada := start(t)
+	next := watch(t, ada)
+	for range writes {
+		create(ada, fields{"title": "Tea"})
+	}
+	for heard := 1; next() != ""; heard++ {
+		if heard == writes {
+			t.Fatal("every event was kept")
+		}
+	}
 }

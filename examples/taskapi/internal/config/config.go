@@ -64,6 +64,7 @@ func (s *Settings) parse() (faults []problem.FieldError) {
 	report("TASKAPI_TOKENS", userErrs...)
 	hosts, hostsErr := parseHosts(s.Hosts)
 	report("TASKAPI_HOSTS", hostsErr)
+	report("TASKAPI_ORIGINS", checkOrigins(s.Origins))
 	s.Database, s.Users, s.Hosts, s.Issuer = database, users, hosts, strings.TrimSpace(s.Issuer)
 
 	if s.Issuer != "" && len(s.Users) > 0 { // one name could then mean two people, who would share their tasks

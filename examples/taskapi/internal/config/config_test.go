@@ -75,6 +75,7 @@ func TestABadSettingIsExplainedWithoutItsSecret(t *testing.T) {
 		{"TASKAPI_DRAIN_DELAY", "5", "unit"},
 		{"TASKAPI_DRAIN_DELAY", "-5s", "must"},
 		{"TASKAPI_TIMEOUT", "0s", "must"},
+		{"TASKAPI_ORIGINS", "https://a.test, b.test", "entry 2 is not an origin"},
 		{"TASKAPI_HOSTS", "a.test, https://b.test", "entry 2 is not a host"},
 	} {
 		_, err := config.Load(map[string]string{c.name: c.value})

@@ -16,3 +16,12 @@ func parseHosts(entries []string) (hosts []string, err error) {
 	}
 	return hosts, nil
 }
+
+func checkOrigins(origins []string) error {
+	for i, origin := range origins {
+		if _, host, _ := strings.Cut(strings.ToLower(origin), "://"); origin != "*" && !hostAndPort.MatchString(host) {
+			return fmt.Errorf("entry %d is not an origin such as https://app.example.com, with no path or wildcard", i+1)
+		}
+	}
+	return nil
+}
