@@ -49,13 +49,15 @@ func serveIfChild() {
 	if name == "" {
 		return
 	}
-	if err := serve(name, os.Getenv("KICK_MCP_STDIO") != ""); err != nil {
+	stopProfile := startProfile(".server")
+	if err := serve(name, os.Getenv("KICK_MCP_STDIO") != "", stopProfile); err != nil {
 		log.Fatal(err)
 	}
+	stopProfile()
 	os.Exit(0)
 }
 
-func serve(name string, stdio bool) error {
+func serve(name string, stdio bool, atExit func()) error {
 	ctx := context.Background()
 	switch {
 	case stdio && name == mcpGoName:
@@ -65,6 +67,7 @@ func serve(name string, stdio bool) error {
 	case !stdio:
 		go func() {
 			_, _ = io.Copy(io.Discard, os.Stdin)
+			atExit()
 			os.Exit(0)
 		}()
 	}

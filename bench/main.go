@@ -1,6 +1,6 @@
 // Command bench times Kick beside its peers, checks every answer, and prints the medians.
 //
-//	go run . [-only regexp] [-rounds 7] [-time 400ms] [-chart file.svg] [-profile file]
+//	go run . [-only regexp] [-rounds 7] [-time 400ms] [-chart file.svg] [-profile name]
 package main
 
 import (
@@ -10,7 +10,6 @@ import (
 	"os"
 	"regexp"
 	"runtime"
-	"runtime/pprof"
 	"time"
 )
 
@@ -26,24 +25,17 @@ func run() error {
 	rounds := flag.Int("rounds", 7, "how many times each contender takes its turn")
 	turn := flag.Duration("time", 400*time.Millisecond, "how long a turn lasts")
 	chart := flag.String("chart", "", "draw the comparisons into this SVG `file`")
-	profile := flag.String("profile", "", "run only Kick, and write its CPU profile to this `file`")
+	profile := flag.String("profile", "", "run only Kick, and write profiles to `name`.cpu and .heap, or for a server process name.server.cpu and .heap")
 	flag.Parse()
 	filter, err := regexp.Compile(*only)
 	if err != nil {
 		return err
 	}
 	runtime.GOMAXPROCS(1)
-	if *profile != "" {
-		file, err := os.Create(*profile)
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		if err := pprof.StartCPUProfile(file); err != nil {
-			return err
-		}
-		defer pprof.StopCPUProfile()
+	if err := os.Setenv(profileVariable, *profile); err != nil {
+		return err
 	}
+	defer startProfile("")()
 
 	var reports []report
 	for _, c := range append(comparisons(), features()...) {

@@ -1,6 +1,7 @@
 package kick
 
 import (
+	"errors"
 	"net"
 	"sync/atomic"
 	"time"
@@ -27,13 +28,17 @@ func (l pacedListener) Accept() (net.Conn, error) {
 type pacedConn struct {
 	net.Conn
 	timeout time.Duration
-	own     atomic.Bool // the handler has set a deadline, which stands instead
+	own     atomic.Bool               // the handler has set a deadline, which stands instead
+	armed   atomic.Pointer[time.Time] // when ours was last set
 }
 
 func (c *pacedConn) Write(p []byte) (written int, err error) {
 	for len(p) > written && err == nil {
-		if !c.own.Load() {
-			_ = c.Conn.SetWriteDeadline(time.Now().Add(c.timeout)) // on a closed connection the write fails too
+		// Moving a deadline is costly, so each is set a little late and serves for that long.
+		if armed, slack := c.armed.Load(), c.timeout/16; !c.own.Load() && (armed == nil || time.Since(*armed) > slack) {
+			now := time.Now()
+			c.armed.Store(&now)
+			_ = c.Conn.SetWriteDeadline(now.Add(c.timeout + slack)) // on a closed connection the write fails too
 		}
 		var n int
 		n, err = c.Conn.Write(p[written:min(written+piece, len(p))])
@@ -43,13 +48,15 @@ func (c *pacedConn) Write(p []byte) (written int, err error) {
 }
 
 func (c *pacedConn) SetWriteDeadline(t time.Time) error {
-	c.own.Store(!t.IsZero())
+	if wasOwn := c.own.Swap(!t.IsZero()); t.IsZero() && !wasOwn {
+		return nil // net/http clears it after every request
+	}
+	c.armed.Store(nil)
 	return c.Conn.SetWriteDeadline(t)
 }
 
 func (c *pacedConn) SetDeadline(t time.Time) error {
-	c.own.Store(!t.IsZero())
-	return c.Conn.SetDeadline(t)
+	return errors.Join(c.SetWriteDeadline(t), c.SetReadDeadline(t))
 }
 
 // CloseWrite lets net/http deliver a 413 before it hangs up on the rest of the body.

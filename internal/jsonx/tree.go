@@ -57,10 +57,8 @@ func (t *Tree) Root() Node { return Node{t, 0} }
 
 // Release recycles t.
 func (t *Tree) Release() {
-	const keep = 1 << 16
+	const keep = 1 << 18 // nodes, enough for any body within the default limit
 	if cap(t.nodes) <= keep {
-		t.data, t.input = nil, bytes.Buffer{}
-		t.decoder.Reset(&t.input)
 		trees.Put(t)
 	}
 }

@@ -24,13 +24,10 @@ type Inner struct {
 // send it anywhere else, nothing runs and the result is nil. Whole reports that the
 // response was not cut short.
 func (r *Route) Dispatch(ctx context.Context, in *Inner, w http.ResponseWriter) (x *Exchange, whole bool) {
-	both := &struct { // one allocation for both
-		Exchange
-		url url.URL
-	}{Exchange{Context: ctx, Route: r, Client: in.Client, Verified: in.Verified, Tool: in.Tool, Call: in.Call, inner: true}, in.URL}
-	x = &both.Exchange
+	x = &Exchange{Context: ctx, Route: r, Client: in.Client, Verified: in.Verified, Tool: in.Tool, Call: in.Call, inner: true}
+	u := in.URL
 	request := http.Request{
-		Method: r.Method, URL: &both.url, RequestURI: both.url.RequestURI(), Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1,
+		Method: r.Method, URL: &u, RequestURI: u.RequestURI(), Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1,
 		Header: in.Header, Body: http.NoBody, ContentLength: int64(len(in.Body)), RemoteAddr: in.RemoteAddr,
 	}
 	if len(in.Body) > 0 {
@@ -48,7 +45,7 @@ func (r *Route) Dispatch(ctx context.Context, in *Inner, w http.ResponseWriter) 
 	e := r.Engine
 	c := e.echo.AcquireContext()
 	c.Reset(&x.request, w)
-	if r.routed && e.table.find(c, r.Method, &both.url) != r {
+	if r.routed && e.table.find(c, r.Method, &u) != r {
 		e.echo.ReleaseContext(c)
 		return nil, false
 	}

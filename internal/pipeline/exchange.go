@@ -29,16 +29,16 @@ type Exchange struct {
 	Unfinished error
 	// Failure is the error that the request ended with.
 	Failure error
-	// Encoded is the size of the JSON that a typed route wrote straight to the client.
-	Encoded int
 	// Trace is the request's span, if the app has an Observer.
 	Trace *Trace
 
-	id       [1]string // an array, so that it can be a header's value
+	// Encoded is the size of the JSON that a typed route wrote straight to the client.
+	Encoded uint32
+
 	inner    bool      // made in process, so it inherits no context values
 	broken   bool      // failed after part of the response was sent
-	values   []value
-	few      [2]value
+	values   *value    // the latest
+	id       [1]string // an array, so that it can be a header's value
 	finisher *finisher
 	writer   http.ResponseWriter
 	request  http.Request
@@ -58,8 +58,9 @@ type Verified struct {
 type Key struct{ Name string }
 
 type value struct {
-	key   *Key
-	value any
+	key     *Key
+	value   any
+	earlier *value
 }
 
 type exchangeKey struct{}
@@ -82,7 +83,7 @@ func (x *Exchange) Value(key any) any {
 	case exchangeKey:
 		return x
 	case *Key:
-		for _, v := range x.values {
+		for v := x.values; v != nil; v = v.earlier {
 			if v.key == key {
 				return v.value
 			}
@@ -101,7 +102,7 @@ func (x *Exchange) Value(key any) any {
 }
 
 // Put gives the request a value.
-func (x *Exchange) Put(key *Key, v any) { x.values = append(x.values, value{key, v}) }
+func (x *Exchange) Put(key *Key, v any) { x.values = &value{key, v, x.values} }
 
 // Mend forgets that the response failed part way, for middleware that let none of it out.
 func (x *Exchange) Mend() { x.broken, x.Failure = false, nil }

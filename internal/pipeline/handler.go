@@ -63,7 +63,7 @@ func (x *Exchange) SendJSON(response *echo.Response, v any) error {
 		return fmt.Errorf("encoding the response: %w", err)
 	}
 	if response.Writer == x.writer || x.finisher != nil && response.Writer == x.finisher && x.finisher.ResponseWriter == x.writer {
-		x.Encoded = len(buffer.Bytes)
+		x.Encoded = uint32(len(buffer.Bytes)) //nolint:gosec // a size that wraps round matches no body
 	}
 	return x.Send(response, jsonType, buffer.Bytes)
 }

@@ -59,7 +59,7 @@ func (e *Engine) route(x *Exchange, w http.ResponseWriter, nested bool) {
 // run takes x through the chain of its route, and releases c.
 func (e *Engine) run(x *Exchange, c echo.Context, nested bool) {
 	response := c.Response()
-	x.Request, x.writer, x.Header, x.values = &x.request, response.Writer, response.Header(), x.few[:0]
+	x.Request, x.writer, x.Header = &x.request, response.Writer, response.Header()
 	x.request.Host = x.Client.Host
 
 	var began time.Time

@@ -64,6 +64,7 @@ type Set struct {
 
 	engine  *Engine
 	builtin string // all of validator's rules as one tag, so that a good value costs one call
+	span    span
 }
 
 // A Rule is a check on a single value.
@@ -114,7 +115,7 @@ func (e *Engine) Compile(tag string, t reflect.Type) (*Set, error) {
 			builtin = append(builtin, rule.tag)
 		}
 	}
-	set.builtin = strings.Join(builtin, ",")
+	set.builtin, set.span = strings.Join(builtin, ","), spanOf(set.Rules)
 	return set, errors.Join(faults...)
 }
 
@@ -179,15 +180,14 @@ func (s *Set) Check(v reflect.Value) string {
 	if len(s.Rules) == 0 || s.OmitZero && v.IsZero() {
 		return ""
 	}
-	pointer := v.Addr().Interface()
-	broken := s.builtin != "" && s.engine.validator.Var(pointer, s.builtin) != nil
+	broken := s.builtin != "" && !s.span.holds(v) && s.engine.validator.Var(v.Addr().Interface(), s.builtin) != nil
 	for i := range s.Rules {
 		switch rule := &s.Rules[i]; {
 		case rule.custom != nil:
 			if !rule.custom.Holds(v) {
 				return rule.Message
 			}
-		case broken && s.engine.validator.Var(pointer, rule.tag) != nil:
+		case broken && s.engine.validator.Var(v.Addr().Interface(), rule.tag) != nil:
 			return rule.Message
 		}
 	}

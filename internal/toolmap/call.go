@@ -80,7 +80,7 @@ func (a *Action) dispatch(ctx context.Context, in *pipeline.Inner, res *Response
 	}
 	(*recorder)(res).WriteHeader(http.StatusOK)
 	res.Failure, res.Broken = x.Failure, res.Broken || !whole
-	res.Encoded = x.Encoded > 0 && x.Encoded == len(res.body.Bytes)
+	res.Encoded = x.Encoded > 0 && int(x.Encoded) == len(res.body.Bytes)
 	if a.renamed && res.Status == http.StatusUnprocessableEntity {
 		a.rename(res)
 	}

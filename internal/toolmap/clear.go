@@ -14,11 +14,12 @@ func (b *builder) readClear(root jsonx.Node) {
 	if !ok || isBlank(n) {
 		return
 	}
-	if err := jsonx.Unmarshal(n.Text(), &b.clear); err != nil {
-		b.clear = []string{string(n.Text())} // one name, or something to refuse below
+	var paths []string
+	if err := jsonx.Unmarshal(n.Text(), &paths); err != nil {
+		paths = []string{string(n.Text())} // one name, or something to refuse below
 	}
-	slices.Sort(b.clear)
-	b.clear = slices.Compact(b.clear)
+	slices.Sort(paths)
+	b.clear = slices.Compact(paths)
 	for _, path := range b.clear {
 		if !slices.Contains(b.clearable, path) {
 			b.faults.Fail(clearName, "can only name "+strings.Join(b.clearable, ", "))

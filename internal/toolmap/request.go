@@ -26,7 +26,8 @@ var (
 // A builder puts a call's arguments where the route looks for them.
 type builder struct {
 	*Action
-	in     *pipeline.Inner
+	url    url.URL
+	header http.Header
 	faults shape.Decoder
 	params []string
 	query  []byte
@@ -54,7 +55,7 @@ func (a *Action) build(arguments []byte, in *pipeline.Inner) error {
 		return problem.New(http.StatusBadRequest, "the arguments must be a JSON object")
 	}
 
-	b := builder{Action: a, in: in}
+	b := builder{Action: a, header: in.Header}
 	if len(a.Route.Params) > 0 {
 		b.params = make([]string, len(a.Route.Params))
 	}
@@ -80,6 +81,7 @@ func (a *Action) build(arguments []byte, in *pipeline.Inner) error {
 		}
 	}
 	b.setBody()
+	in.URL, in.Body = b.url, b.body
 	return nil
 }
 
@@ -183,7 +185,7 @@ func (b *builder) setText(arg *Argument, text string) {
 		if !httpguts.ValidHeaderFieldValue(text) {
 			b.faults.Fail(arg.Name, "must be one line of text")
 		}
-		b.in.Header.Add(arg.Wire, text)
+		b.header.Add(arg.Wire, text)
 	}
 }
 
@@ -195,7 +197,7 @@ func appendPair(dst []byte, name, value string) []byte {
 }
 
 func (b *builder) setURL() {
-	u := &b.in.URL
+	u := &b.url
 	if u.Path, u.RawQuery = b.Route.Path, string(b.query); len(b.params) == 0 && !strings.Contains(u.Path, `\`) {
 		return
 	}
@@ -237,7 +239,7 @@ func (b *builder) setBody() {
 	case b.encoding == input.Form:
 		contentType = formType
 	case b.encoding == input.Raw:
-		if contentType = b.in.Header["Content-Type"]; contentType == nil { // an upload's can be an argument
+		if contentType = b.header["Content-Type"]; contentType == nil { // an upload's can be an argument
 			contentType = bytesType
 		}
 	case b.encoding == input.NoBody || b.isSet:
@@ -251,8 +253,8 @@ func (b *builder) setBody() {
 			b.body = nil
 		}
 	}
-	if b.in.Body = b.body; len(b.body) > 0 {
-		b.in.Header["Content-Type"] = contentType
+	if len(b.body) > 0 {
+		b.header["Content-Type"] = contentType
 	}
 }
 

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -44,7 +45,8 @@ var versions2025 = []string{"2025-11-25", "2025-06-18", "2025-03-26"}
 
 func (r *Request) operation() pipeline.Operation {
 	op := pipeline.Operation{Method: r.Method, Stdio: r.Trace == nil, Client: r.Client, Transport: r.Trace, Meta: map[string]string{}}
-	for name, raw := range map[string][]byte{"traceparent": r.Meta.Parent, "tracestate": r.Meta.State, "baggage": r.Meta.Baggage} {
+	meta := cmp.Or(r.Meta, &TraceContext{})
+	for name, raw := range map[string][]byte{"traceparent": meta.Parent, "tracestate": meta.State, "baggage": meta.Baggage} {
 		if text := ""; raw != nil && jsonx.Unmarshal(raw, &text) == nil {
 			op.Meta[name] = text
 		}

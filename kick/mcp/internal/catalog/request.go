@@ -40,7 +40,7 @@ type Request struct {
 	ProgressToken []byte // as JSON
 	LogLevel      string // empty for no log messages
 	Peer          Peer
-	Meta          TraceContext
+	Meta          *TraceContext // may be nil
 
 	// Ask puts a question to a 2025 client. It is nil where there is no session to use.
 	Ask func(context.Context, ask.Request) ([]byte, error)

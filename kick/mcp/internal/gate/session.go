@@ -31,6 +31,7 @@ type Session struct {
 
 	mu       sync.Mutex
 	id       string // empty until the handshake succeeds
+	greeted  bool
 	onClose  func()
 	can      ask.Abilities
 	logLevel string
@@ -96,7 +97,7 @@ func (s *Session) Open(id string, can ask.Abilities, onClose func()) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	t := s.table
-	if s.can = can; t == nil || s.closed {
+	if s.can, s.greeted = can, true; t == nil || s.closed {
 		return !s.closed
 	}
 	t.mu.Lock()
@@ -114,7 +115,14 @@ func (s *Session) Open(id string, can ask.Abilities, onClose func()) bool {
 	return true
 }
 
-// Opened reports whether the handshake has succeeded.
+// Greeted reports whether the client has introduced itself.
+func (s *Session) Greeted() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.greeted
+}
+
+// Opened reports whether the handshake has put s in its table.
 func (s *Session) Opened() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -3,6 +3,7 @@ package wire
 import (
 	"context"
 	"errors"
+	"math"
 	"mime"
 	"net/http"
 	"slices"
@@ -11,71 +12,99 @@ import (
 	"github.com/kickgo/kickgo/internal/input"
 	"github.com/kickgo/kickgo/internal/jsonx"
 	"github.com/kickgo/kickgo/kick/mcp/internal/catalog"
+	"github.com/kickgo/kickgo/kick/mcp/internal/gate"
 )
 
 // answer serves a single message: directly if it is clean, and otherwise through go-sdk.
 func (p *post) answer(ctx context.Context) *catalog.Error {
-	m, r := &p.message, &p.request
+	m, r := p.message, &p.request
 	found, refusal := p.screen(m, r)
 	if refusal != nil {
 		return refusal
 	}
-	if !found || p.NoDirectPath || !p.isClean() {
+	if !found || p.NoDirectPath || !m.isClean() || !p.headersAreClean() {
 		p.toSDK(ctx, &ticket{})
 		return nil
 	}
+	p.outlastWriteTimeout()
+	response, err := p.direct(ctx, m, r, p.session)
+	defer response.Release()
+	switch {
+	case errors.Is(ctx.Err(), context.Canceled): // the protocol has a cancelled request go unanswered
+		p.out.abandon()
+	case err != nil:
+		p.toSDK(ctx, &ticket{begun: r, outcome: err}) // go-sdk words the error, or lends its session
+	default:
+		p.use.Answered()
+		p.out.respond(response.Bytes)
+	}
+	return nil
+}
 
+// direct has the catalog answer a clean message, whose subject is already in r.
+func (s *Server) direct(ctx context.Context, m *message, r *catalog.Request, session *gate.Session) (response *jsonx.Buffer, err error) {
 	meta := &m.Params.Meta
 	r.ProgressToken = meta.ProgressToken
-	r.Meta = catalog.TraceContext{Parent: meta.Traceparent, State: meta.Tracestate, Baggage: meta.Baggage}
+	if s.Catalog.Observer != nil {
+		r.Meta = &catalog.TraceContext{Parent: meta.Traceparent, State: meta.Tracestate, Baggage: meta.Baggage}
+	}
 	if r.Modern {
 		r.Can, r.LogLevel = meta.Capabilities.abilities(), meta.LogLevel
-	} else if p.session != nil {
-		p.session.Describe(r)
+	} else if session != nil {
+		session.Describe(r)
 	}
-	p.outlastWriteTimeout()
+	if r.Method == catalog.CallTool || r.Method == catalog.GetPrompt {
+		r.Arguments = m.Params.Arguments
+	}
+	response = jsonx.NewBuffer()
+	response.Bytes = append(append(append(response.Bytes, `{"jsonrpc":"2.0","id":`...), m.ID...), `,"result":`...)
+	response.Bytes, err = s.Catalog.Serve(ctx, r, response.Bytes)
+	response.Bytes = append(response.Bytes, '}')
+	return response, err
+}
 
-	buffer := jsonx.NewBuffer()
-	defer buffer.Release()
-	var err error
-	buffer.Bytes = append(append(append(buffer.Bytes, `{"jsonrpc":"2.0","id":`...), m.ID...), `,"result":`...)
-	buffer.Bytes, err = p.Catalog.Serve(ctx, r, buffer.Bytes)
-	if errors.Is(ctx.Err(), context.Canceled) { // the protocol has a cancelled request go unanswered
-		p.out.abandon()
-		return nil
+// isClean reports whether go-sdk would take a message for the catalog there without complaint.
+func (m *message) isClean() bool {
+	params, meta := &m.Params, &m.Params.Meta
+	switch {
+	case !m.exact, m.JSONRPC != "2.0", m.id() == nil, m.Error != nil, m.Method == catalog.Complete, m.Method == methodSubscribe,
+		params.Cursor != nil, params.State != nil, params.Responses != nil,
+		meta.ProgressToken != nil && !isToken(meta.ProgressToken),
+		m.Method == catalog.GetPrompt && params.Arguments != nil && !allStrings(params.Arguments):
+		return false
 	}
+	return meta.Version == "" || meta.Version == modern && meta.Capabilities != nil && meta.Client != nil
+}
+
+func allStrings(object []byte) bool {
+	tree, err := jsonx.Parse(object, math.MaxUint16)
 	if err != nil {
-		p.toSDK(ctx, &ticket{begun: r, outcome: err}) // go-sdk words the error, or lends its session
-		return nil
+		return false
 	}
-	buffer.Bytes = append(buffer.Bytes, '}')
-	p.use.Answered()
-	p.out.respond(buffer.Bytes)
-	return nil
+	defer tree.Release()
+	for _, member := range tree.Root().Children() {
+		if member.Kind() != jsonx.String {
+			return false
+		}
+	}
+	return tree.Root().Kind() == jsonx.Object
 }
 
 // legacy are the values of the version header that a 2025 client may send.
 var legacy = []string{"2025-11-25", "2025-06-18", "2025-03-26", ""}
 
-// isClean reports whether go-sdk would take the request to the catalog without complaint,
-// and it is one of those that are worth the short cut.
-func (p *post) isClean() bool {
-	m, h := &p.message, p.x.Request.Header
-	switch params := &m.Params; {
-	case m.Method != catalog.CallTool && m.Method != catalog.ListTools && m.Method != catalog.ReadResource,
-		!m.exact, m.JSONRPC != "2.0", m.id() == nil, m.Error != nil,
-		params.Cursor != nil, params.State != nil, params.Responses != nil,
-		params.Meta.ProgressToken != nil && !isToken(params.Meta.ProgressToken),
-		h["Last-Event-Id"] != nil, !acceptsBoth(h["Accept"]), !isJSON(input.ContentType(h)):
+// headersAreClean reports whether go-sdk would accept the headers that came with the message.
+func (p *post) headersAreClean() bool {
+	m, h, version := p.message, p.x.Request.Header, p.header(versionHeader)
+	if h["Last-Event-Id"] != nil || !acceptsBoth(h["Accept"]) || !isJSON(input.ContentType(h)) {
 		return false
 	}
-	version, meta := p.header(versionHeader), &m.Params.Meta
 	if !p.request.Modern {
 		return slices.Contains(legacy, version)
 	}
 	name, readable := catalog.DecodeHeader(p.header("Mcp-Name"))
-	return version == modern && meta.Version == modern && meta.Capabilities != nil && meta.Client != nil &&
-		p.header("Mcp-Method") == m.Method && (m.Method == catalog.ListTools || readable && name == p.request.Name)
+	return version == modern && m.Params.Meta.Version == modern &&
+		p.header("Mcp-Method") == m.Method && (p.request.Name == "" || readable && name == p.request.Name)
 }
 
 // isJSON is as strict as go-sdk, which refuses a media type whose parameters are malformed.

@@ -20,13 +20,13 @@ const (
 	versionHeader = "Mcp-Protocol-Version"
 )
 
-// A post is one HTTP request to the endpoint. Its parts are one allocation.
+// A post is one HTTP request to the endpoint.
 type post struct {
 	*Server
 	x       *pipeline.Exchange
 	out     stream
 	body    []byte
-	message message // the only one; empty for a batch
+	message *message // the only one; empty for a batch
 	request catalog.Request
 	session *gate.Session
 	use     gate.Use
@@ -34,7 +34,8 @@ type post struct {
 
 // ServeHTTP is the endpoint's handler, for every method.
 func (s *Server) ServeHTTP(c echo.Context, x *pipeline.Exchange) error {
-	p := &post{Server: s, x: x}
+	p := &post{Server: s, x: x, message: newMessage()}
+	defer p.message.release()
 	p.out.w = c.Response()
 	p.request.Caller, p.request.Peer = s.Gate.Caller(x), &p.out
 	defer p.out.close()
@@ -78,7 +79,7 @@ func (p *post) serve() *catalog.Error {
 			return refusal
 		}
 	}
-	m, id := &p.message, p.header(sessionHeader)
+	m, id := p.message, p.header(sessionHeader)
 	p.request.Modern = p.header(versionHeader) >= modern || m.Params.Meta.Version != ""
 	sessionless := p.Stateless || p.request.Modern
 	if method == http.MethodOptions || method != http.MethodPost && (sessionless || id == "") {

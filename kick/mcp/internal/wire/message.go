@@ -3,6 +3,7 @@ package wire
 import (
 	"encoding/json"
 	"net/http"
+	"sync"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -52,6 +53,16 @@ type params struct {
 		Tracestate    jsonx.Raw           `json:"tracestate"`
 		Baggage       jsonx.Raw           `json:"baggage"`
 	} `json:"_meta"`
+}
+
+var messages = sync.Pool{New: func() any { return new(message) }}
+
+func newMessage() *message { return messages.Get().(*message) }
+
+// release recycles m, but nothing that it points to, so what was copied from it stays good.
+func (m *message) release() {
+	*m = message{}
+	messages.Put(m)
 }
 
 // capabilities tells a client with roots from one without, which go-sdk's own tags do not.

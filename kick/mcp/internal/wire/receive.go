@@ -132,7 +132,7 @@ func translate(t *ticket, method string, req sdk.Request) (r *catalog.Request, k
 	if !subject(r, method, p.Name, p.URI, p.Ref) {
 		return nil, false, nil
 	}
-	r.Meta = catalog.TraceContext{Parent: p.Meta["traceparent"], State: p.Meta["tracestate"], Baggage: p.Meta["baggage"]}
+	r.Meta = &catalog.TraceContext{Parent: p.Meta["traceparent"], State: p.Meta["tracestate"], Baggage: p.Meta["baggage"]}
 	if token := p.Meta["progressToken"]; isToken(token) {
 		r.ProgressToken = token
 	}

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -101,69 +100,6 @@ func readLine(reader *bufio.Reader, limit int64) (line []byte, tooLong bool, err
 			return line, tooLong, err
 		}
 	}
-}
-
-// accept passes the message or the batch on a line to go-sdk.
-func (t *Stdio) accept(ctx context.Context, line []byte) {
-	parts, answer := []json.RawMessage{line}, &reply{batch: line[0] == '['}
-	if answer.batch {
-		var refusal *catalog.Error
-		if parts, refusal = splitBatch(line); refusal != nil {
-			t.out.Notify(refusal.Append(nil, nil))
-			return
-		}
-	}
-	defer t.out.hold(answer)()
-	for _, part := range parts {
-		var outline message
-		msg, refusal := t.decode(ctx, part, &outline, answer)
-		if refusal != nil {
-			if outline.Error == nil && (outline.ID != nil || outline.Method == "") { // an error or a notification gets no answer
-				t.out.add(answer, refusal.Append(nil, outline.id()))
-			}
-			continue
-		}
-		select {
-		case t.incoming <- msg:
-		case <-t.running.Done():
-		}
-	}
-}
-
-func (t *Stdio) decode(ctx context.Context, data []byte, outline *message, answer *reply) (jsonrpc.Message, *catalog.Error) {
-	if refusal := outline.parse(data); refusal != nil {
-		return nil, refusal
-	}
-	msg, err := jsonrpc.DecodeMessage(data)
-	if err != nil {
-		return nil, catalog.Refusal(0, catalog.CodeInvalidRequest, "the line is not a JSON-RPC message: %.200s", err)
-	}
-	request, ok := msg.(*jsonrpc.Request)
-	if !ok || !request.IsCall() {
-		if id, err := jsonrpc.MakeID(orZero[any](outline.Params.RequestID)); err == nil && outline.Method == methodCancelled {
-			t.out.cancel(id)
-		}
-		return msg, nil
-	}
-	caller, refusal := t.server.Gate.Local(ctx, t.host, t.token) // a token can expire while the process lives
-	if refusal != nil {
-		return nil, refusal
-	}
-	d := &debt{out: &t.out}
-	var running context.Context
-	if request.Method == methodListen {
-		running, d.end = t.server.streamContext(t.running, caller.Principal)
-	} else {
-		running, d.end = context.WithCancel(t.running)
-		d.reply = answer
-	}
-	if !t.out.owe(request.ID, d) {
-		d.end()
-		return nil, gate.ErrIDInUse
-	}
-	info, _ := carry(&ticket{ctx: running, asking: t.server.Closing, caller: caller, peer: d, session: t.session})
-	request.Extra = &sdk.RequestExtra{TokenInfo: info}
-	return request, nil
 }
 
 // Connect makes t an sdk.Transport.
