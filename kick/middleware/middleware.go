@@ -10,7 +10,6 @@ package middleware
 
 import (
 	"errors"
-	"reflect"
 	"sync"
 	"time"
 
@@ -53,14 +52,7 @@ func Adapter(options Options) kick.Adapter {
 // the container. It returns Options, with or without an error.
 func AdapterFrom(constructor any) kick.Adapter {
 	site := boot.Caller()
-	provider := inject.Construct(site, constructor, reflect.TypeFor[Options]())
-	return adapter(site, func(c *inject.Container) (Options, error) {
-		value, err := c.Call(provider)
-		if err != nil {
-			return Options{}, err
-		}
-		return value.Interface().(Options), nil
-	})
+	return adapter(site, inject.Maker[Options](site, constructor))
 }
 
 // A stack is the middleware of one app.

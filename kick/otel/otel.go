@@ -9,7 +9,6 @@ package otel
 import (
 	"context"
 	"errors"
-	"reflect"
 	"sync"
 
 	global "go.opentelemetry.io/otel"
@@ -50,14 +49,7 @@ func Adapter(options Options) kick.Adapter {
 // the container. It returns Options, with or without an error.
 func AdapterFrom(constructor any) kick.Adapter {
 	site := boot.Caller()
-	provider := inject.Construct(site, constructor, reflect.TypeFor[Options]())
-	return adapter(site, func(c *inject.Container) (Options, error) {
-		value, err := c.Call(provider)
-		if err != nil {
-			return Options{}, err
-		}
-		return value.Interface().(Options), nil
-	})
+	return adapter(site, inject.Maker[Options](site, constructor))
 }
 
 type observer struct {
