@@ -37,8 +37,8 @@ func (c *pacedConn) Write(p []byte) (written int, err error) {
 		// Moving a deadline is costly, so each is set a little late and serves for that long.
 		if armed, slack := c.armed.Load(), c.timeout/16; !c.own.Load() && (armed == nil || time.Since(*armed) > slack) {
 			now := time.Now()
-			c.armed.Store(&now)
-			_ = c.Conn.SetWriteDeadline(now.Add(c.timeout + slack)) // on a closed connection the write fails too
+			_ = c.Conn.SetWriteDeadline(now.Add(c.timeout).Add(slack)) // on a closed connection the write fails too
+			c.armed.Store(&now)                                        // only now may another writer rely on it
 		}
 		var n int
 		n, err = c.Conn.Write(p[written:min(written+piece, len(p))])

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -217,6 +218,17 @@ func TestWorkThatOutlastsTheTimeoutsStillAnswers(t *testing.T) {
 		})))
 		equal(t, s.get("/"), "slow answer")
 	})
+}
+
+func TestTheLongestWriteTimeoutDoesNotWrapRound(t *testing.T) {
+	t.Parallel()
+	config := quiet()
+	config.Timeouts.Write = math.MaxInt64
+	s := run(t, config, at(routing.Get("/", streams(func(_ context.Context, w io.Writer) error {
+		_, err := io.WriteString(w, "answer")
+		return err
+	}))))
+	equal(t, s.get("/"), "answer")
 }
 
 func TestAReaderThatStallsIsDropped(t *testing.T) {
