@@ -115,7 +115,7 @@ func (e *Engine) Compile(tag string, t reflect.Type) (*Set, error) {
 			builtin = append(builtin, rule.tag)
 		}
 	}
-	set.builtin, set.span = strings.Join(builtin, ","), spanOf(set.Rules)
+	set.builtin, set.span = strings.Join(builtin, ","), spanOf(set.Rules, t)
 	return set, errors.Join(faults...)
 }
 

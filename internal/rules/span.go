@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"strconv"
 	"unicode/utf8"
+
+	"github.com/go-playground/validator/v10"
 )
 
 // A span is the sizes that pass a set whose built-in rules are all plain bounds, as most are.
@@ -14,7 +16,10 @@ type span struct {
 	known       bool
 }
 
-func spanOf(all []Rule) span {
+func spanOf(all []Rule, t reflect.Type) span {
+	if reflect.PointerTo(t).Implements(reflect.TypeFor[validator.Valuer]()) { // it has another value checked in its place
+		return span{}
+	}
 	const exact = 1 << 24 // up to here every kind of number compares alike
 	s := span{math.Inf(-1), math.Inf(1), true}
 	for _, rule := range all {
