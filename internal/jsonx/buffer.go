@@ -5,6 +5,9 @@ import "sync"
 // A Buffer is recycled room in which to build a document.
 type Buffer struct{ Bytes []byte }
 
+// keepBytes is the size of the largest document that a pool holds on to.
+const keepBytes = 4 << 20
+
 var buffers = sync.Pool{New: func() any { return &Buffer{make([]byte, 0, 1024)} }}
 
 // NewBuffer returns an empty buffer.
@@ -17,8 +20,7 @@ func (b *Buffer) Write(p []byte) (int, error) {
 
 // Release recycles b. Nothing may refer to its bytes afterwards.
 func (b *Buffer) Release() {
-	const keep = 4 << 20
-	if cap(b.Bytes) <= keep {
+	if cap(b.Bytes) <= keepBytes {
 		b.Bytes = b.Bytes[:0]
 		buffers.Put(b)
 	}

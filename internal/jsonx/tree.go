@@ -58,7 +58,8 @@ func (t *Tree) Root() Node { return Node{t, 0} }
 // Release recycles t.
 func (t *Tree) Release() {
 	const keep = 1 << 18 // nodes, enough for any body within the default limit
-	if cap(t.nodes) <= keep {
+	// A tree in the pool still refers to its document.
+	if cap(t.nodes) <= keep && cap(t.data) <= keepBytes {
 		trees.Put(t)
 	}
 }

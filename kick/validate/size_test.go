@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"weak"
 
 	"github.com/kickgo/kickgo/kick/problem"
 	"github.com/kickgo/kickgo/kick/validate"
@@ -50,6 +51,19 @@ func TestWorkGrowsInLineWithTheInput(t *testing.T) {
 	} {
 		if small, large := allocated(input(500)), allocated(input(8000)); large > 3*16*small {
 			t.Errorf("%s: 16 times the input took %d times the memory", name, large/small)
+		}
+	}
+}
+
+// Other tests would empty the pool, so it cannot run in parallel.
+func TestAHugeInputIsNotHeldOnTo(t *testing.T) {
+	plan := must(validate.For[string]())
+	for range 4 { // under the race detector a pool drops some of what it is given
+		data := []byte(`"` + strings.Repeat("x", 5<<20) + `"`)
+		held := weak.Make(&data[0])
+		must(plan.Decode(data))
+		if runtime.GC(); held.Value() != nil {
+			t.Fatal("the input survived a collection")
 		}
 	}
 }
