@@ -1,6 +1,7 @@
 package mcp_test
 
 import (
+	"context"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
@@ -41,8 +42,19 @@ func gateGenerate(random *rand.Rand, c gateClient, changes int) (gateClient, str
 	pick := func(from ...string) string { return gatePick(random, from...) }
 	meta, capabilities, info := gateObject{}, gateObject{}, gateObject{"name": `"raw"`, "version": `"1"`}
 	params := gateObject{"_meta": meta}
-	method, name := pick("tools/call", "tools/call", "tools/call", "tools/list", "resources/read"), ""
+	method, name := pick("tools/call", "tools/call", "tools/call", "resources/read", "prompts/get", "list"), ""
 	switch method {
+	case "list":
+		method = pick("tools/list", "resources/list", "resources/templates/list", "prompts/list")
+	case "prompts/get":
+		name = pick("greet", "greet", "greet", "greet", "bill", "secret", "ask", "unknown")
+		if params["name"] = strconv.Quote(name); random.IntN(5) > 0 {
+			params["arguments"] = pick(`{}`, `{"text":"<é\n\u2028>"}`, `{ "times" : "2", "text" : "" }`, `{"times":"9"}`, `{"times":"x","text":"a"}`, `{"texy":"a"}`, `{"z":"1","times":"x","a":"2"}`)
+		}
+		if changes > 0 && random.IntN(3) == 0 {
+			changes--
+			params["arguments"] = pick(`{"times":2}`, `{"text":null}`, `{"text":"a","times":true}`, `{"text":["a"]}`, `{"text":{"a":"b"}}`, `["a"]`, `"a"`, `null`)
+		}
 	case "tools/call":
 		name = pick("echo", "echo", "whoami", "pay", "secret", "unknown", "fail", "panic", "report", "report", "ask", "ask", "regional")
 		params["name"] = strconv.Quote(name)
@@ -100,7 +112,7 @@ func gateGenerate(random *rand.Rand, c gateClient, changes int) (gateClient, str
 			},
 			func() { odd(info, "name", "Name", "version", "icons", "title", "other") },
 			func() {
-				message["method"] = pick(`"ping"`, `"resources/list"`, `"prompts/list"`, `"Tools/Call"`, `"tools\/call"`, `"tools/list"`)
+				message["method"] = pick(`"ping"`, `"resources/list"`, `"prompts/list"`, `"prompts/get"`, `"Tools/Call"`, `"tools\/call"`, `"tools/list"`)
 			},
 			func() {
 				header("Mcp-Protocol-Version", "2026-07-28", "2025-11-25", "2025-03-26", "2024-11-05", "2099-01-01", "1999", "x", "", "2026-07-28|2025-11-25")
@@ -138,19 +150,74 @@ func gateExchange(c gateClient, body string) (outcome string, answer gateAnswer)
 	}
 	for text := s.next(); text != ""; text = s.next() {
 		s.messages = append(s.messages, text)
-		var message map[string]any
-		decoder := json.NewDecoder(strings.NewReader(text))
-		if decoder.UseNumber(); decoder.Decode(&message) == nil {
-			if message["method"] == "elicitation/create" {
-				c.post(fmt.Sprintf(`{"jsonrpc":"2.0","id":%v,"result":{"action":"accept","content":{"text":"Ada"}}}`, message["id"]))
-				delete(message, "id")
-			}
-			canonical, _ := json.Marshal(message)
-			text = gateState.ReplaceAllString(string(canonical), "")
-		}
-		outcome += "\n" + text
+		outcome += "\n" + gateCanonical(text, func(reply string) { c.post(reply) })
 	}
 	return outcome, s.gateAnswer
+}
+
+// gateCanonical returns a message in a form that can be compared, and replies if it is a question.
+func gateCanonical(text string, reply func(string)) string {
+	var value any
+	decoder := json.NewDecoder(strings.NewReader(text))
+	if decoder.UseNumber(); decoder.Decode(&value) != nil {
+		return text
+	}
+	if message, _ := value.(map[string]any); message["method"] == "elicitation/create" {
+		reply(fmt.Sprintf(`{"jsonrpc":"2.0","id":%v,"result":{"action":"accept","content":{"text":"Ada"}}}`, message["id"]))
+		delete(message, "id")
+	}
+	canonical, _ := json.Marshal(value)
+	return gateState.ReplaceAllString(string(canonical), "")
+}
+
+// gateTwins returns an app with the direct path and one without, neither of them booted.
+func gateTwins(t *testing.T, stateless bool) [2]*gateApp {
+	t.Helper()
+	shown := func(name string, call mcp.Call) bool {
+		return !strings.HasSuffix(name, "secret") || call.Principal.Subject == "ada"
+	}
+	options := mcp.Options{
+		Auth: gateAuth(), Stateless: stateless,
+		ToolFilter:     func(tool mcp.ToolSummary, call mcp.Call) bool { return shown(tool.Name, call) },
+		ResourceFilter: func(r mcp.ResourceSummary, call mcp.Call) bool { return shown(r.URI, call) },
+		PromptFilter:   func(p mcp.PromptSummary, call mcp.Call) bool { return shown(p.Name, call) },
+	}
+	type greeting struct {
+		Text  string `json:"text"`
+		Times int    `json:"times" default:"1" validate:"max=5"`
+	}
+	apps := [2]*gateApp{gateNew(options), gateNew(options)}
+	mcp.WithoutDirectPath(apps[1].server)
+	for _, app := range apps {
+		greet := func(_ context.Context, in greeting) ([]mcp.Message, error) {
+			app.effects.Add(1)
+			return resSay(fmt.Sprint(in)), nil
+		}
+		resPrompts(t, app.server,
+			mcp.NewPrompt(mcp.Prompt{Name: "greet"}, greet), mcp.NewPrompt(mcp.Prompt{Name: "secret"}, greet),
+			mcp.NewPrompt(mcp.Prompt{Name: "bill", Scopes: []string{"pay"}}, greet),
+			mcp.NewPrompt(mcp.Prompt{Name: "ask"}, func(ctx context.Context, _ greeting) ([]mcp.Message, error) {
+				reply, err := mcp.Elicit[gateText](ctx, "name", "Your name?")
+				return resSay(reply.Text), err
+			}))
+	}
+	return apps
+}
+
+// A gateTally counts the requests that took the direct path, by method.
+type gateTally map[string]int
+
+var gateMethod = regexp.MustCompile(`"method":"([^"]*)"`)
+
+func (g gateTally) add(body string) { g[gateMethod.FindStringSubmatch(body)[1]]++ }
+
+func (g gateTally) hasEveryMethod(t *testing.T) {
+	t.Helper()
+	for _, method := range []string{"tools/call", "resources/read", "prompts/get", "tools/list", "resources/list", "resources/templates/list", "prompts/list"} {
+		if g[method] == 0 {
+			t.Errorf("no %s took the direct path: %v", method, g)
+		}
+	}
 }
 
 // gateState matches signed state, which is new each time.
@@ -158,31 +225,21 @@ var gateState = regexp.MustCompile(`"requestState":"[^"]+"`)
 
 func TestTheDirectPathAndGoSDKGiveTheSameAnswers(t *testing.T) {
 	t.Parallel()
-	const requests = 500
+	const requests = 700
 	for i, mode := range []struct {
 		era       kicktest.Era
 		stateless bool
 	}{{kicktest.Modern, false}, {kicktest.Modern, true}, {kicktest.Legacy, false}, {kicktest.Legacy, true}, {"2025-03-26", false}} {
 		t.Run(fmt.Sprint(mode), func(t *testing.T) {
 			t.Parallel()
-			options := mcp.Options{
-				Auth: gateAuth(), Stateless: mode.stateless,
-				ToolFilter: func(tool mcp.ToolSummary, call mcp.Call) bool {
-					return tool.Name != "secret" || call.Principal.Subject == "ada"
-				},
-				ResourceFilter: func(r mcp.ResourceSummary, call mcp.Call) bool {
-					return r.URI != "note://secret" || call.Principal.Subject == "ada"
-				},
-			}
-			apps := [2]*gateApp{gateNew(options), gateNew(options)}
-			mcp.WithoutDirectPath(apps[1].server)
+			apps := gateTwins(t, mode.stateless)
 			var clients [2][2]gateClient
 			for path, app := range apps {
 				c := app.boot(t, kick.Config{NoRequestLog: true}).raw(t, mode.era).with("X-Request-Id", "same")
 				clients[path] = [2]gateClient{c.as("ada").begin(), c.as("bob").begin()}
 			}
 
-			direct := 0
+			direct := gateTally{}
 			for n := range requests {
 				var outcomes [2]string
 				var answers [2]gateAnswer
@@ -200,15 +257,13 @@ func TestTheDirectPathAndGoSDKGiveTheSameAnswers(t *testing.T) {
 				if a := answers[0]; len(a.messages) == 1 && strings.Contains(a.text(), `"result":`) {
 					gateEqual(t, answers[1].header.Get("Content-Type"), "text/event-stream")
 					if a.header.Get("Content-Type") == "application/json" {
-						direct++
+						direct.add(body)
 					} else if changes == 0 {
 						t.Fatalf("a clean request went through go-sdk: %v\n%s", c.header, body)
 					}
 				}
 			}
-			if direct < requests/5 {
-				t.Errorf("only %d of %d requests took the direct path", direct, requests)
-			}
+			direct.hasEveryMethod(t)
 		})
 	}
 }

@@ -56,6 +56,9 @@ func (s *Server) direct(ctx context.Context, m *message, r *catalog.Request, ses
 	if r.Method == catalog.CallTool || r.Method == catalog.GetPrompt {
 		r.Arguments = m.Params.Arguments
 	}
+	if r.Method == catalog.GetPrompt && slices.Contains(r.Arguments, ',') { // go-sdk sorts several, and faults are listed in their order
+		r.Arguments = jsonx.Canonical(r.Arguments)
+	}
 	response = jsonx.NewBuffer()
 	response.Bytes = append(append(append(response.Bytes, `{"jsonrpc":"2.0","id":`...), m.ID...), `,"result":`...)
 	response.Bytes, err = s.Catalog.Serve(ctx, r, response.Bytes)

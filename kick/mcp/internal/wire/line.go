@@ -90,6 +90,11 @@ func (t *Stdio) admit(ctx context.Context, id jsonrpc.ID, method string, answer 
 
 // answer serves a clean request directly, and hands it over if it needs go-sdk after all.
 func (t *Stdio) answer(data []byte, m *message, id jsonrpc.ID, r *catalog.Request, tk *ticket) {
+	defer func() { // nothing else in this goroutine would keep the process alive
+		if cause := recover(); cause != nil {
+			t.out.pay(id, t.server.panicked(m.Method, cause).Append(nil, m.ID))
+		}
+	}()
 	response, err := t.server.direct(tk.ctx, m, r, t.session) // the outbox keeps its bytes
 	if err == nil {
 		t.out.pay(id, response.Bytes)

@@ -19,18 +19,23 @@ func (s *Server) receive(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, req sdk.Request) (result sdk.Result, err error) {
 		defer func() { // go-sdk has no recovery of its own
 			if cause := recover(); cause != nil {
-				s.Catalog.Logger.Error("an MCP request failed", "method", method, "error", boot.Panic(cause).Error())
-				result, err = nil, &jsonrpc.Error{Code: catalog.CodeInternal, Message: "internal error"}
+				err = s.panicked(method, cause)
+			}
+			if ours, ok := errors.AsType[*catalog.Error](err); ok {
+				err = &jsonrpc.Error{Code: int64(ours.Code), Message: ours.Message, Data: ours.Data}
 			}
 		}()
-		if result, err = s.handle(ctx, next, method, req); err == nil {
-			return result, nil
+		if result, err = s.handle(ctx, next, method, req); err != nil {
+			return nil, err
 		}
-		if ours, ok := errors.AsType[*catalog.Error](err); ok {
-			err = &jsonrpc.Error{Code: int64(ours.Code), Message: ours.Message, Data: ours.Data}
-		}
-		return nil, err
+		return result, nil
 	}
+}
+
+// panicked logs a panic that arose outside a route's chain, and returns what the client is told.
+func (s *Server) panicked(method string, cause any) *catalog.Error {
+	s.Catalog.Logger.Error("an MCP request failed", "method", method, "error", boot.Panic(cause).Error())
+	return &catalog.Error{Code: catalog.CodeInternal, Message: "internal error"}
 }
 
 var errGone = &catalog.Error{Code: catalog.CodeRefused, Message: "the request is over"}
