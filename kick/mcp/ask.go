@@ -22,12 +22,13 @@ type Capabilities struct {
 }
 
 // CapabilitiesOf returns what the caller can be asked for, so that a handler can do without.
-// A plain HTTP caller can be asked questions, and nothing else.
+// A plain HTTP caller can be asked questions, and nothing else. An agent can be asked nothing.
 func CapabilitiesOf(ctx context.Context) Capabilities {
 	if r := requestOf(ctx); r != nil {
 		return Capabilities(r.Can)
 	}
-	return Capabilities{Elicitation: pipeline.From(ctx) != nil}
+	x := pipeline.From(ctx)
+	return Capabilities{Elicitation: x != nil && x.Tool == ""}
 }
 
 // InputMethod is a method that a client can be asked to run.
@@ -85,6 +86,8 @@ type conversation struct {
 	x     *pipeline.Exchange
 	round *ask.Round
 	seal  func() string // nil in an MCP call, whose state the catalog seals
+	// byAgent says that the caller is an agent of the app's own, which has nobody to ask.
+	byAgent bool
 }
 
 func conversationOf(ctx context.Context) (*conversation, error) {

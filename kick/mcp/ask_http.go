@@ -40,6 +40,11 @@ func httpConversation(x *pipeline.Exchange) (*conversation, error) {
 	if c, ok := x.Call.(*conversation); ok {
 		return c, nil
 	}
+	if x.Tool != "" {
+		c := &conversation{x: x, round: ask.NewRound(), byAgent: true}
+		x.Call = c
+		return c, nil
+	}
 	body, err := x.Body()
 	if err != nil {
 		return nil, fmt.Errorf("mcp: a question is bound to the request's body, so it cannot follow an upload or a streamed read: %w", err)
@@ -70,6 +75,9 @@ func httpConversation(x *pipeline.Exchange) (*conversation, error) {
 func (c *conversation) Problem() *problem.Problem {
 	p := &problem.Problem{Status: http.StatusPreconditionRequired, Code: "input_required", Header: http.Header{"Cache-Control": {"no-store"}},
 		Detail: "answer the questions, then send the same request with the headers " + StateHeader + " and " + AnswersHeader}
+	if c.byAgent {
+		p.Detail = "this tool must ask its user a question, which an agent cannot pass on; do not call it again, and tell the user to do this themselves"
+	}
 	if c.seal != nil {
 		questions := map[string]json.RawMessage{}
 		for key, request := range c.round.Pending() {

@@ -48,6 +48,7 @@ func (s *Server) discoverTool(route routing.Route) error {
 	if err = errors.Join(err, s.wire.Catalog.Add(catalog.Tool, item)); err != nil {
 		return err
 	}
+	s.offer(definition, tool, item)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.tools = append(s.tools, definition)

@@ -5,7 +5,7 @@ import (
 	"net/http"
 
 	"github.com/kickgo/kickgo/internal/jsonx"
-	"github.com/kickgo/kickgo/kick/mcp/internal/catalog"
+	"github.com/kickgo/kickgo/internal/toolmap"
 	"github.com/kickgo/kickgo/kick/problem"
 )
 
@@ -68,5 +68,5 @@ func toolErrorText(err error) ([]byte, bool) {
 	if e.Data != nil {
 		data, _ = jsonx.Marshal(e.Data) // had this failed, the route would have answered 500
 	}
-	return catalog.ErrorText(e.Code, e.Message, data), true
+	return toolmap.ErrorText(e.Code, e.Message, data), true
 }

@@ -83,7 +83,7 @@ func (s *Server) toolItem(route routing.Route, tool Tool, provider string) (*cat
 }
 
 func annotationsOf(method string, given Annotations) Annotations {
-	a := Annotations{ReadOnlyHint: new(method == http.MethodGet || method == http.MethodHead)}.with(given)
+	a := Annotations{ReadOnlyHint: new(toolmap.ReadOnly(method))}.with(given)
 	readOnly := *a.ReadOnlyHint
 	return Annotations{
 		DestructiveHint: new(!readOnly), IdempotentHint: new(readOnly || method == http.MethodPut || method == http.MethodDelete),

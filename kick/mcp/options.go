@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"crypto/rand"
 	"errors"
-	"net/http"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/kickgo/kickgo/internal/boot"
 	"github.com/kickgo/kickgo/internal/pipeline"
+	"github.com/kickgo/kickgo/internal/toolmap"
 	"github.com/kickgo/kickgo/kick/routing"
 )
 
@@ -131,9 +131,6 @@ type Cache struct {
 	Public bool
 }
 
-// unforwardable are the headers that describe the MCP request itself, not its sender.
-var unforwardable = []string{"Accept-Encoding", "Connection", "Content-Encoding", "Content-Length", "Content-Type", "Host", "Transfer-Encoding"}
-
 // complete fills in the defaults, and reports what is wrong.
 func (o *Options) complete() error {
 	var faults []error
@@ -149,13 +146,11 @@ func (o *Options) complete() error {
 	if o.ToolName == nil {
 		o.ToolName = DefaultName
 	}
-	if o.ForwardHeaders == nil {
-		o.ForwardHeaders = []string{"Authorization", "Cookie", pipeline.RequestIDHeader, "Traceparent", "Tracestate"}
-	}
 	if len(o.RequestStateKey) == 0 {
 		o.RequestStateKey = []byte(rand.Text() + rand.Text())
 	}
-	o.ForwardHeaders, o.Include = normalized(o.ForwardHeaders, http.CanonicalHeaderKey), normalized(o.Include, strings.ToUpper)
+	forwarded, err := toolmap.Forwarded(o.ForwardHeaders)
+	o.ForwardHeaders, o.Include = forwarded, normalized(o.Include, strings.ToUpper)
 
 	check(o.Name != "", "Name is required")
 	check(slices.Contains([]Transport{HTTP, Stdio, SSE}, o.Transport), "Transport is %q, which is not http, stdio or sse", o.Transport)
@@ -170,10 +165,7 @@ func (o *Options) complete() error {
 	for _, method := range o.Include {
 		check(slices.Contains([]string{"GET", "POST", "PUT", "PATCH", "DELETE"}, method), "Include has %q, which is not GET, POST, PUT, PATCH or DELETE", method)
 	}
-	for _, name := range o.ForwardHeaders {
-		check(!slices.Contains(unforwardable, name), "ForwardHeaders has %s, which each request has of its own", name)
-	}
-	return errors.Join(faults...)
+	return errors.Join(append(faults, err)...)
 }
 
 // normalized returns a copy of list with each entry trimmed and in its usual form.

@@ -89,13 +89,14 @@ func (s *stack) newLimiter(rate Rate, scope, name string) *limiter {
 }
 
 // requests counts each request, unless it was made by one that has been counted here.
+// A tool call always counts, since it is a model that chooses how many there are.
 func (l *limiter) requests() echo.MiddlewareFunc {
 	if l == nil {
 		return nil
 	}
 	return around(func(c echo.Context, x *pipeline.Exchange, next echo.HandlerFunc) error {
-		for maker := x.Parent(); maker != nil; maker = maker.Parent() {
-			if maker.Value(&l.counted) != nil {
+		for made := x; made.Tool == "" && made.Parent() != nil; made = made.Parent() {
+			if made.Parent().Value(&l.counted) != nil {
 				return next(c)
 			}
 		}

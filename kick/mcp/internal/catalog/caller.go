@@ -7,6 +7,7 @@ import (
 
 	"github.com/kickgo/kickgo/internal/bearer"
 	"github.com/kickgo/kickgo/internal/pipeline"
+	"github.com/kickgo/kickgo/internal/toolmap"
 	"github.com/kickgo/kickgo/kick/auth"
 )
 
@@ -55,10 +56,4 @@ func (c *Caller) Identity() Identity {
 func (id Identity) String() string { return id.sort + " " + id.value }
 
 // Forward copies the named headers of the caller into h, where h has none of its own.
-func (c *Caller) Forward(h http.Header, names []string) {
-	for _, name := range names {
-		if values := c.Header[name]; values != nil && h[name] == nil {
-			h[name] = values[:len(values):len(values)]
-		}
-	}
-}
+func (c *Caller) Forward(h http.Header, names []string) { toolmap.Forward(h, c.Header, names) }

@@ -2,14 +2,11 @@ package catalog
 
 import (
 	"encoding/base64"
-	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"github.com/kickgo/kickgo/internal/input"
 	"github.com/kickgo/kickgo/internal/jsonx"
 	"github.com/kickgo/kickgo/internal/pipeline"
 	"github.com/kickgo/kickgo/internal/toolmap"
@@ -32,9 +29,9 @@ func appendSuccess(dst []byte, r *Request, res *toolmap.Response) []byte {
 		if len(zero) == 0 {
 			zero = []byte("{}")
 		}
-		return appendStructured(appendText(dst, fmt.Sprintf("Done (%d %s).", res.Status, http.StatusText(res.Status))), r.item.Structure, zero)
+		return appendStructured(appendText(dst, res.DoneText()), r.item.Structure, zero)
 	}
-	if compact, ok := jsonBody(res); ok {
+	if compact, ok := res.JSON(); ok {
 		switch {
 		case r.item.Blocks && compact[0] == '[':
 			return append(append(dst, `{"content":`...), compact...)
@@ -52,7 +49,7 @@ func appendSuccess(dst []byte, r *Request, res *toolmap.Response) []byte {
 	switch sort, _, _ := strings.Cut(media, "/"); {
 	case sort == "image" || sort == "audio":
 		return append(AppendMedia(append(dst, `{"content":[`...), sort, media, body), ']')
-	case isText(media, body):
+	case toolmap.IsText(media, body):
 		return appendText(dst, body)
 	}
 	dst = append(dst, `{"content":[{"type":"resource","resource":`...)
@@ -72,25 +69,13 @@ func appendStructured(dst []byte, structure Structure, value []byte) []byte {
 	return append(append(append(dst, `{"`+toolmap.WrapName+`":`...), value...), '}')
 }
 
-// jsonBody returns the body on one line if it is JSON, and so safe to set into a message.
-func jsonBody(res *toolmap.Response) ([]byte, bool) {
-	if res.Encoded {
-		return res.Body(), true
-	}
-	if !input.IsJSON(res.MediaType()) || !utf8.Valid(res.Body()) {
-		return nil, false
-	}
-	compact, err := jsonx.Compact(res.Body())
-	return compact, err == nil
-}
-
 // appendContents appends a response as the contents of a resource.
 func appendContents(dst []byte, uri, media string, res *toolmap.Response) []byte {
 	sent := res.MediaType()
 	if media == "" {
 		media = sent
 	}
-	return AppendContents(dst, uri, media, res.Body(), isText(sent, res.Body()))
+	return AppendContents(dst, uri, media, res.Body(), toolmap.IsText(sent, res.Body()))
 }
 
 // AppendMedia appends a block of the sort image or audio.
@@ -109,12 +94,4 @@ func AppendContents(dst []byte, uri, media string, data []byte, asText bool) []b
 		return append(jsonx.AppendQuote(append(dst, `,"text":`...), data), '}')
 	}
 	return append(base64.StdEncoding.AppendEncode(append(dst, `,"blob":"`...), data), `"}`...)
-}
-
-func isText(media string, body []byte) bool {
-	textual := strings.HasPrefix(media, "text/") || media == input.FormType
-	for _, suffix := range []string{"json", "xml", "yaml", "toml", "javascript"} {
-		textual = textual || strings.HasSuffix(media, suffix)
-	}
-	return textual && utf8.Valid(body)
 }

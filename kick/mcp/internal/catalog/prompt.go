@@ -14,7 +14,7 @@ import (
 var errNotJSON = &Error{Code: CodeInternal, Message: "middleware changed the answer into something that cannot be sent"}
 
 func (c *Catalog) prompt(dst []byte, r *Request, res *toolmap.Response) ([]byte, error) {
-	messages, ok := jsonBody(res)
+	messages, ok := res.JSON()
 	if !ok {
 		return dst, errNotJSON
 	}

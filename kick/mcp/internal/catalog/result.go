@@ -3,9 +3,7 @@ package catalog
 import (
 	"fmt"
 	"net/http"
-	"unicode/utf8"
 
-	"github.com/kickgo/kickgo/internal/jsonx"
 	"github.com/kickgo/kickgo/internal/toolmap"
 	"github.com/kickgo/kickgo/kick/problem"
 )
@@ -42,26 +40,7 @@ func (c *Catalog) result(dst []byte, r *Request, res *toolmap.Response) ([]byte,
 
 // incomplete explains a response that did not arrive whole.
 func (c *Catalog) incomplete(r *Request, res *toolmap.Response) (code, message string) {
-	writes := r.Kind == Tool && !r.item.ReadOnly
-	switch {
-	case res.TimedOut:
-		message = fmt.Sprintf("the call took longer than %s", c.Limits.Timeout)
-		if writes {
-			message += "; it may have completed, so check before you repeat it"
-		}
-		return "timeout", message
-	case res.Status >= http.StatusMultipleChoices:
-		return "", ""
-	case res.TooLarge && writes:
-		return "result_too_large", fmt.Sprintf("the call succeeded and must not be repeated, but its result is over the limit of %d bytes and cannot be shown", c.Limits.Result)
-	case res.TooLarge:
-		return "result_too_large", fmt.Sprintf("the result is over the limit of %d bytes; narrow the call with a filter or a smaller page", c.Limits.Result)
-	case res.Broken && writes:
-		return "incomplete", "the call may have completed, so check before you repeat it; its result broke off part way"
-	case res.Broken:
-		return "incomplete", "the result broke off part way"
-	}
-	return "", ""
+	return res.Incomplete(c.Limits, r.Kind == Tool && !r.item.ReadOnly)
 }
 
 // failure is a tool's error result, or for any other item a protocol error.
@@ -70,34 +49,14 @@ func (c *Catalog) failure(dst []byte, r *Request, code, message string) ([]byte,
 		return dst, &Error{Code: CodeInternal, Message: message}
 	}
 	r.failed = true
-	return c.finish(appendError(dst, ErrorText(code, message, nil)), r, complete, nil), nil
-}
-
-// ErrorText is the text of a typed tool error. Data is JSON, or nil.
-func ErrorText(code, message string, data []byte) []byte {
-	text := jsonx.AppendQuote(append(jsonx.AppendQuote([]byte(`{"error":{"code":`), code), `,"message":`...), message)
-	if data != nil {
-		text = append(append(text, `,"data":`...), data...)
-	}
-	return append(text, "}}"...)
+	return c.finish(appendError(dst, toolmap.ErrorText(code, message, nil)), r, complete, nil), nil
 }
 
 func (c *Catalog) errorText(res *toolmap.Response) []byte {
 	if text, ok := c.ToolError(res.Failure); ok && res.Status < http.StatusInternalServerError && !res.TooLarge {
 		return text
 	}
-	status, body := fmt.Appendf(nil, "%d %s", res.Status, http.StatusText(res.Status)), res.Body()
-	switch {
-	case res.Status < http.StatusBadRequest && res.Header().Get("Location") != "":
-		return fmt.Appendf(status, ": not followed; Location: %s", res.Header().Get("Location"))
-	case res.TooLarge:
-		return fmt.Appendf(status, ": the details are over the limit of %d bytes", c.Limits.Result)
-	case len(body) == 0 || !utf8.Valid(body):
-		return status
-	case res.MediaType() == problem.ContentType:
-		return body
-	}
-	return append(append(status, ": "...), body...)
+	return res.FailureText()
 }
 
 // errorOf is the protocol error for a resource or a prompt that failed.
@@ -113,7 +72,7 @@ func errorOf(r *Request, res *toolmap.Response) *Error {
 		e.Code = CodeRefused
 	}
 	var p problem.Problem
-	if body, ok := jsonBody(res); ok && res.MediaType() == problem.ContentType && p.UnmarshalJSON(body) == nil {
+	if body, ok := res.JSON(); ok && res.MediaType() == problem.ContentType && p.UnmarshalJSON(body) == nil {
 		if e.Data = append(e.Data, body...); p.Detail != "" {
 			e.Message += ": " + p.Detail
 		}

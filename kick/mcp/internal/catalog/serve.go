@@ -133,7 +133,7 @@ func (c *Catalog) fetchJSON(ctx context.Context, r *Request, action *toolmap.Act
 	if res.Status >= http.StatusMultipleChoices {
 		return nil, res.Status, errorOf(r, res)
 	}
-	body, ok := jsonBody(res)
+	body, ok := res.JSON()
 	if !ok {
 		return nil, res.Status, errNotJSON
 	}

@@ -128,3 +128,6 @@ func isLoopback(c pipeline.Client) bool {
 	name := c.Hostname()
 	return name == "localhost" || strings.HasSuffix(name, ".localhost") || net.ParseIP(name).IsLoopback()
 }
+
+// Resource returns the endpoint's URL as a client knows it.
+func (g *Gate) Resource(c pipeline.Client) string { return g.resource(c) }
