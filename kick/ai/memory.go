@@ -1,0 +1,82 @@
+package ai
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/kickgo/kickgo/internal/expiring"
+)
+
+// MemoryOptions bound the memory of [NewMemory]. A value that is not positive takes the default.
+type MemoryOptions struct {
+	// Conversations is how many are kept, over all users. The one that was used longest ago
+	// makes room for a new one. Default: 1000.
+	Conversations int
+	// Bytes is how much is kept of each, the latest first. Default: 256 KiB.
+	Bytes int
+	// TTL is how long one is kept after its last run. Default: 24 hours.
+	TTL time.Duration
+}
+
+// NewMemory returns a Memory in this process, which replicas do not share and a restart empties.
+func NewMemory(o MemoryOptions) Memory {
+	return &localMemory{
+		bytes: cmp.Or(max(o.Bytes, 0), 256<<10), ttl: cmp.Or(max(o.TTL, 0), 24*time.Hour),
+		kept: expiring.New[ConversationKey, []Message](cmp.Or(max(o.Conversations, 0), 1000)),
+	}
+}
+
+type localMemory struct {
+	bytes int
+	ttl   time.Duration
+
+	mu   sync.Mutex
+	kept *expiring.Map[ConversationKey, []Message] // whose slices never change
+}
+
+func (m *localMemory) Load(_ context.Context, key ConversationKey) ([]Message, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.load(key), nil
+}
+
+func (m *localMemory) load(key ConversationKey) []Message {
+	if entry := m.kept.Get(key, time.Now()); entry != nil {
+		return entry.Value
+	}
+	return nil
+}
+
+func (m *localMemory) Append(_ context.Context, key ConversationKey, messages []Message) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	latest, now := window(slices.Concat(m.load(key), messages), m.bytes, sizeOf), time.Now()
+	m.kept.Put(key, slices.Clone(latest), now, now.Add(m.ttl)) // a copy lets go of the rest
+	return nil
+}
+
+func (m *localMemory) Delete(_ context.Context, key ConversationKey) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.kept.Delete(key)
+	return nil
+}
+
+// sizeOf is about how many bytes m holds on to.
+func sizeOf(m Message) int {
+	const overhead = 64
+	size := overhead + len(m.Text)
+	for _, call := range m.Calls {
+		size += overhead + len(call.ID) + len(call.Name) + len(call.Arguments)
+	}
+	for _, result := range m.Results {
+		size += overhead + len(result.Text)
+	}
+	if m.Opaque != nil {
+		size += len(m.Opaque.Data)
+	}
+	return size
+}

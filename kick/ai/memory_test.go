@@ -1,0 +1,99 @@
+package ai_test
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/kickgo/kickgo/kick/ai"
+	"github.com/kickgo/kickgo/kick/ai/aitest"
+	"github.com/kickgo/kickgo/kick/routing"
+)
+
+// roles writes messages as the first letters of their roles.
+func roles(messages []ai.Message) (letters string) {
+	for _, m := range messages {
+		letters += string(m.Role[:1])
+	}
+	return letters
+}
+
+func TestAConversationBelongsToOneUserOnOneHost(t *testing.T) {
+	t.Parallel()
+	ada := newRig(t, ai.Options{}, nil)
+	seen := func(r rig, conversation string) string {
+		_, err := r.run(ai.Run{Conversation: conversation}, aitest.Say("Noted."))
+		equal(t, err, nil)
+		return roles(r.lastRequest().Messages)
+	}
+	equal(t, []string{seen(ada, "c"), seen(ada, "c")}, []string{"u", "uau"})
+	equal(t, []string{seen(ada.as("bob"), "c"), seen(ada.with(ada.WithHost("other.example.com")), "c"), seen(ada, "d"), seen(ada, ""), seen(ada, "")},
+		[]string{"u", "u", "u", "u", "u"})
+	ada.inside("/work", func(ctx context.Context) { equal(t, ada.agent.Forget(ctx, "c"), nil) })
+	equal(t, []string{seen(ada, "c"), seen(ada.as("bob"), "c")}, []string{"u", "uau"})
+
+	_, err := ada.run(ai.Run{Conversation: strings.Repeat("c", 129)})
+	has(t, err.Error(), "422")
+	ada.inside("/open/work", func(ctx context.Context) {
+		_, err := ada.agent.Run(ctx, ai.Run{Prompt: "Go.", Conversation: "c"})
+		has(t, err.Error(), "only a known user")
+	})
+}
+
+func TestTheWindowNeverPartsACallFromItsResult(t *testing.T) {
+	t.Parallel()
+	look := aitest.Call("look", nil)
+	for size, want := range map[int]string{1: "", 2: "ua", 3: "ua", 4: "uata", 5: "uata", 6: "uatata", 9: "uatata", 10: "uatauatata"} {
+		r := newRig(t, ai.Options{Window: size}, routes{routing.Get("/look", ok, tool("look"))})
+		_, _ = r.run(ai.Run{Conversation: "c"}, look, aitest.Echo)
+		_, _ = r.run(ai.Run{Conversation: "c"}, look, look, aitest.Echo)
+		result, _ := r.run(ai.Run{Conversation: "c"}, aitest.Say("Bye."))
+		equal(t, []any{size, roles(r.lastRequest().Messages), roles(result.Messages)}, []any{size, want + "u", "ua"})
+	}
+}
+
+type brokenMemory struct {
+	ai.Memory
+	keys chan ai.ConversationKey
+}
+
+func (m brokenMemory) Load(_ context.Context, key ai.ConversationKey) ([]ai.Message, error) {
+	m.keys <- key
+	return []ai.Message{{Role: ai.RoleTool}, {Role: ai.RoleAssistant}, {Role: ai.RoleUser}, {Role: ai.RoleAssistant}}, nil
+}
+
+func (brokenMemory) Append(context.Context, ai.ConversationKey, []ai.Message) error {
+	return errors.ErrUnsupported
+}
+
+func TestAnotherMemoryMayCutAnywhereAndMayFail(t *testing.T) {
+	t.Parallel()
+	memory := brokenMemory{keys: make(chan ai.ConversationKey, 1)}
+	r := newRig(t, ai.Options{Memory: memory, User: func(context.Context) string { return "guest 7" }}, nil)
+	result, err := r.with(r.WithHost("acme.example.com")).run(ai.Run{Conversation: "c"}, aitest.Say("Hello."))
+	equal(t, <-memory.keys, ai.ConversationKey{Host: "acme.example.com", User: "guest 7", ID: "c"})
+	equal(t, []any{roles(r.lastRequest().Messages), result.Text, errors.Is(err, errors.ErrUnsupported)}, []any{"uau", "Hello.", true})
+}
+
+func TestTheDefaultMemoryIsBounded(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		memory := ai.NewMemory(ai.MemoryOptions{Conversations: 2, Bytes: 2500, TTL: time.Hour})
+		add := func(id string) {
+			equal(t, memory.Append(t.Context(), ai.ConversationKey{ID: id}, []ai.Message{{Role: ai.RoleUser, Text: strings.Repeat("x", 1000)}, {Role: ai.RoleAssistant}}), nil)
+		}
+		kept := func(id string) string {
+			messages, _ := memory.Load(t.Context(), ai.ConversationKey{ID: id})
+			return roles(messages)
+		}
+		for _, id := range []string{"a", "b", "b", "b", "c"} {
+			add(id)
+		}
+		equal(t, []string{kept("a"), kept("b"), kept("c")}, []string{"", "uaua", "ua"})
+		time.Sleep(time.Hour)
+		equal(t, kept("c"), "")
+	})
+}

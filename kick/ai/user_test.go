@@ -1,0 +1,116 @@
+package ai_test
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/kickgo/kickgo/kick/ai"
+	"github.com/kickgo/kickgo/kick/ai/aitest"
+	"github.com/kickgo/kickgo/kick/auth"
+	"github.com/kickgo/kickgo/kick/kicktest"
+	"github.com/kickgo/kickgo/kick/mcp"
+	"github.com/kickgo/kickgo/kick/middleware"
+	"github.com/kickgo/kickgo/kick/routing"
+)
+
+func TestOneMarkServesHTTPMCPAndTheAgentBehindOneGuard(t *testing.T) {
+	t.Parallel()
+	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
+		var ran atomic.Int32
+		save := func(ctx context.Context, in item) (string, error) {
+			ran.Add(1)
+			return fmt.Sprint(auth.Caller.Get(ctx).Subject, " saved ", in.Name), nil
+		}
+		ada := newRig(t, ai.Options{ReuseMCP: true}, routes{
+			routing.Put("/items/:id", save, auth.Scopes("write"), mcp.Tool{Name: "save", Description: "Save an item."}),
+		}, mcp.Adapter(mcp.Options{Name: "test"}))
+		body, arguments := args{"name": "tea"}, args{"id": 1, "name": "tea"}
+
+		equal(t, string(ada.Do(http.MethodPut, "/items/1", body).Body), "ada saved tea")
+		equal(t, ada.MCP(era).Call("save", arguments).Text, "ada saved tea")
+		equal(t, ada.call(t, ai.Run{}, "save", arguments).Text, "ada saved tea")
+
+		bob := ada.as("bob")
+		overHTTP, overMCP, byAgent := bob.Do(http.MethodPut, "/items/1", body), bob.MCP(era).Call("save", arguments), bob.call(t, ai.Run{}, "save", arguments)
+		equal(t, overHTTP.Problem(http.StatusForbidden).Code, "insufficient_scope")
+		equal(t, []any{overMCP.IsError, overMCP.Text}, []any{true, string(overHTTP.Body)})
+		equal(t, []any{byAgent.IsError, byAgent.Text}, []any{true, string(overHTTP.Body)})
+		equal(t, ran.Load(), 3)
+	})
+}
+
+func TestACallIsMadeAsTheUserWhoIsVerifiedOnce(t *testing.T) {
+	t.Parallel()
+	var verified atomic.Int32
+	verifier := auth.NewVerifier(func(_ context.Context, token string, _ auth.RequestInfo) (*auth.Principal, error) {
+		verified.Add(1)
+		return &auth.Principal{Subject: token}, nil
+	})
+	who := func(ctx context.Context, _ routing.None) (string, error) {
+		h := routing.Request(ctx).Header
+		_, overMCP := mcp.CallFrom(ctx)
+		return fmt.Sprintln(auth.Caller.Get(ctx).Subject, routing.ClientOf(ctx), h.Get("Cookie"), h.Get("X-Other"), overMCP), nil
+	}
+	r := newRigWith(t, verifier, ai.Options{}, routes{routing.Get("/who", who, tool("who"))})
+	r = r.with(r.WithHost("acme.example.com").WithHeader("Cookie", "a=1"))
+	direct := string(r.Do(http.MethodGet, "/who", nil).Body)
+	has(t, direct, "ada", "acme.example.com", "a=1")
+	equal(t, r.with(r.WithHeader("X-Other", "x")).call(t, ai.Run{}, "who", nil).Text, direct)
+	equal(t, verified.Load(), 2)
+}
+
+func TestOutsideARequestTheAgentIsNobody(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, ai.Options{}, routes{routing.Get("/closed", never(t), tool("closed")), routing.Get("/open", ok, auth.Public, tool("open"))})
+	asNobody := func(ctx context.Context) {
+		r.model.Add(aitest.Together(aitest.Call("closed", nil), aitest.Call("open", nil)), aitest.Echo)
+		result, _ := r.agent.Run(ctx, ai.Run{Prompt: "Go."})
+		has(t, result.Text, `"status":401`, "\nok")
+	}
+	asNobody(t.Context())
+	newRig(t, ai.Options{}, nil).inside("/work", asNobody) // another app's user is nobody here
+}
+
+func TestARunCanCallOnlyItsOwnTools(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, ai.Options{}, routes{routing.Get("/look", ok, tool("look")), routing.Post("/wipe", never(t), tool("wipe")), routing.Post("/plain", never(t))})
+	fails(t, r.call(t, ai.Run{Tools: []string{"look", "look"}}, "wipe", nil), "unknown_tool")
+	equal(t, r.shown(), "look")
+	if text := r.call(t, ai.Run{Tools: []string{}}, "wip", nil).Text; strings.Contains(text, "wipe") {
+		t.Errorf("%s names a tool that the run lacks", text)
+	}
+	equal(t, r.shown(), "")
+	_, err := r.run(ai.Run{Tools: []string{"lok"}})
+	has(t, err.Error(), `did you mean "look"`)
+}
+
+func TestRateLimitsCountEachCall(t *testing.T) {
+	t.Parallel()
+	limits := middleware.Limits{PerCaller: middleware.Rate{Requests: 3, Per: time.Hour}}
+	r := newRig(t, ai.Options{MaxParallel: 1}, routes{routing.Get("/look", ok, tool("look"))}, middleware.Adapter(middleware.Options{RateLimit: limits}))
+	look := aitest.Call("look", nil)
+	result, _ := r.run(ai.Run{}, aitest.Together(look, look, look), aitest.Echo)
+	has(t, result.Text, "ok\nok\n{", `"status":429`)
+	r.Do(http.MethodGet, "/look", nil).Problem(http.StatusTooManyRequests)
+	equal(t, r.as("bob").call(t, ai.Run{}, "look", nil).Text, "ok")
+}
+
+func TestARouteThatAsksAQuestionFailsClearly(t *testing.T) {
+	t.Parallel()
+	careless := func(ctx context.Context, _ routing.None) (string, error) {
+		equal(t, mcp.CapabilitiesOf(ctx), mcp.Capabilities{})
+		_, _ = mcp.Elicit[struct {
+			Sure bool `json:"sure"`
+		}](ctx, "sure", "Sure?")
+		return "done", nil
+	}
+	r := newRig(t, ai.Options{}, routes{routing.Post("/ask", careless, tool("ask"))}, mcp.Adapter(mcp.Options{Name: "test"}))
+	result := r.call(t, ai.Run{}, "ask", nil)
+	fails(t, result, "input_required", "an agent cannot pass on")
+	equal(t, strings.Contains(result.Text, `"state"`), false)
+}
