@@ -1,0 +1,32 @@
+package anthropic_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/kickgo/kickgo/kick/ai/anthropic"
+	wire "github.com/kickgo/kickgo/kick/ai/internal/wiretest"
+)
+
+func TestTheModelIsRequired(t *testing.T) {
+	t.Parallel()
+	_, err := anthropic.New(anthropic.Options{BaseURL: wire.Serve(t).URL})
+	wire.Mentions(t, fmt.Sprint(err), "provider_test.go:", "anthropic.Options: Model is empty")
+}
+
+func TestTheEnvironmentsKeyGoesOnlyToTheEnvironmentsURL(t *testing.T) { format.Environment(t) }
+
+func TestExtraSetsAndRemovesMembers(t *testing.T) {
+	t.Parallel()
+	format.Extra(t)
+}
+
+func TestWhenTheServiceFails(t *testing.T) {
+	t.Parallel()
+	format.Failures(t)
+}
+
+func TestAnAgentCallsRoutesThroughTheProvider(t *testing.T) {
+	t.Parallel()
+	format.Agent(t)
+}

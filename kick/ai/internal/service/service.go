@@ -1,0 +1,116 @@
+// Package service holds what the providers do alike: it pairs a key with its URL, retries
+// within bounds, and turns failures into errors that hold no key.
+package service
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"maps"
+	"net/http"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kickgo/kickgo/internal/boot"
+)
+
+// A Maker says where a maker's own service is, and which variables configure its SDK.
+type Maker struct {
+	Name                     string
+	URL                      string
+	KeyVariable, URLVariable string
+}
+
+// Settings are the options that every provider has.
+type Settings struct {
+	Model, BaseURL, APIKey string
+	MaxTokens, MaxRetries  int
+	Timeout                time.Duration
+	Extra                  map[string]any
+	Client                 *http.Client
+}
+
+// A Service is one server of models, and the way to call it.
+type Service struct {
+	URL, Key string
+	// Extra is to be applied to each request's body, in order.
+	Extra []Member
+
+	name    string
+	retries int
+	timeout time.Duration
+	client  http.Client
+}
+
+// A Member is a change to a request's body.
+type Member struct {
+	Path  string
+	Value json.RawMessage // nil removes the member
+}
+
+// New checks settings, and reports all of their faults.
+func New(maker Maker, settings Settings) (*Service, error) {
+	s := &Service{
+		name:    maker.Name,
+		retries: max(cmp.Or(settings.MaxRetries, 2), 0),
+		timeout: cmp.Or(settings.Timeout, 10*time.Minute),
+	}
+	if settings.Client != nil {
+		s.client = *settings.Client
+	}
+	// A redirect would take the key to a URL that nobody chose.
+	s.client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+
+	faults := s.locate(maker, settings)
+	if strings.TrimSpace(settings.Model) == "" {
+		faults = append(faults, boot.Faultf("Model is empty").Fixf("name a model that the service offers: there is no default"))
+	}
+	if settings.MaxTokens < 0 {
+		faults = append(faults, boot.Faultf("MaxTokens cannot be negative"))
+	}
+	if settings.Timeout < 0 {
+		faults = append(faults, boot.Faultf("Timeout cannot be negative"))
+	}
+	for _, path := range slices.Sorted(maps.Keys(settings.Extra)) {
+		member := Member{Path: path}
+		if value := settings.Extra[path]; value != nil {
+			var err error
+			if member.Value, err = json.Marshal(value); err != nil {
+				faults = append(faults, boot.Faultf("Extra[%q] cannot be written as JSON: %w", path, err))
+			}
+		}
+		if slices.Contains(strings.Split(path, "."), "") {
+			faults = append(faults, boot.Faultf("Extra[%q] names no member", path))
+		}
+		s.Extra = append(s.Extra, member)
+	}
+	return s, errors.Join(faults...)
+}
+
+// locate sets the URL and the key. The environment's two are a pair: neither is used with
+// the other half from somewhere else.
+func (s *Service) locate(maker Maker, settings Settings) (faults []error) {
+	s.URL, s.Key = settings.BaseURL, strings.TrimSpace(settings.APIKey)
+	source := "BaseURL"
+	if key := strings.TrimSpace(os.Getenv(maker.KeyVariable)); s.URL == "" && (s.Key == "" || s.Key == key) {
+		s.URL, s.Key, source = os.Getenv(maker.URLVariable), key, maker.URLVariable
+	}
+	s.URL = strings.TrimRight(cmp.Or(s.URL, maker.URL), "/") + "/"
+
+	// The faults do not quote the URL, which may hold a secret or be one.
+	switch u, err := url.Parse(s.URL); {
+	case err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https":
+		faults = append(faults, boot.Faultf("%s is not an http or https URL", source).Fixf("write it like %s", maker.URL))
+	case u.User != nil || strings.ContainsAny(s.URL, "?#"):
+		faults = append(faults, boot.Faultf("%s has a user name, a query or a fragment", source).Fixf("credentials go in APIKey or Header"))
+	case s.Key == "" && s.URL == maker.URL+"/":
+		faults = append(faults, boot.Faultf("there is no API key").Fixf("set APIKey, or set %s and leave BaseURL empty", maker.KeyVariable))
+	}
+	if strings.ContainsFunc(s.Key, func(r rune) bool { return r < ' ' || r > '~' }) {
+		faults = append(faults, boot.Faultf("the API key has a character that a header cannot hold"))
+	}
+	return faults
+}
