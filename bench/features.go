@@ -73,5 +73,6 @@ func features() []benchCase {
 	all = append(all, openapiCases()...)
 	all = append(all, transferCases()...)
 	all = append(all, middlewareCases()...)
+	all = append(all, agentCases()...)
 	return all
 }
