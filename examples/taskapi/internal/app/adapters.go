@@ -4,9 +4,11 @@ import (
 	"time"
 
 	"github.com/kickgo/kickgo/examples/taskapi/internal/access"
+	"github.com/kickgo/kickgo/examples/taskapi/internal/assistant"
 	"github.com/kickgo/kickgo/examples/taskapi/internal/config"
 	"github.com/kickgo/kickgo/examples/taskapi/internal/tenant"
 	"github.com/kickgo/kickgo/kick"
+	"github.com/kickgo/kickgo/kick/ai"
 	"github.com/kickgo/kickgo/kick/health"
 	"github.com/kickgo/kickgo/kick/mcp"
 	"github.com/kickgo/kickgo/kick/middleware"
@@ -17,7 +19,7 @@ const name, version = "taskapi", "1.0.0"
 
 // Adapters returns all that the service has besides its modules.
 func Adapters(settings config.Settings, console Console) []kick.Adapter {
-	return []kick.Adapter{
+	adapters := []kick.Adapter{
 		middleware.Adapter(middleware.Options{
 			CORS:        middleware.CORSPolicy{Origins: settings.Origins},
 			Compression: &middleware.Compress{},
@@ -33,6 +35,10 @@ func Adapters(settings config.Settings, console Console) []kick.Adapter {
 		mcp.AdapterFrom(mcpOptions),
 		banner(console),
 	}
+	if settings.AIProvider != "" {
+		adapters = append(adapters, ai.AdapterFrom(assistant.Options))
+	}
+	return adapters
 }
 
 func perMinute(requests int) middleware.Rate {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/kickgo/kickgo/examples/taskapi/internal/access"
+	"github.com/kickgo/kickgo/examples/taskapi/internal/assistant"
 	"github.com/kickgo/kickgo/examples/taskapi/internal/config"
 	"github.com/kickgo/kickgo/examples/taskapi/internal/sqlite"
 	"github.com/kickgo/kickgo/examples/taskapi/internal/tasks"
@@ -27,8 +28,12 @@ func Config(settings config.Settings) kick.Config {
 
 // Modules returns the service's modules. Another database is another module in sqlite's place.
 func Modules(settings config.Settings) []kick.Module {
-	return []kick.Module{
+	modules := []kick.Module{
 		{Name: "config", Providers: []di.Provider{di.Value(settings)}},
 		tenant.Module, access.Module, sqlite.Module, tasks.Module,
 	}
+	if settings.AIProvider != "" {
+		modules = append(modules, assistant.Module)
+	}
+	return modules
 }

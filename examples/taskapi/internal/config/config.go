@@ -31,6 +31,12 @@ type Settings struct {
 	Timeout    time.Duration `env:"TASKAPI_TIMEOUT" default:"30s" validate:"gt=0"`
 	DrainDelay time.Duration `env:"TASKAPI_DRAIN_DELAY" validate:"min=0"`
 
+	// AIProvider switches the assistant on. Without AIURL and AIKey it uses its maker's own variables.
+	AIProvider string        `env:"TASKAPI_AI_PROVIDER" validate:"omitempty,oneof=openai anthropic"`
+	AIModel    string        `env:"TASKAPI_AI_MODEL"`
+	AIURL      string        `env:"TASKAPI_AI_URL"`
+	AIKey      config.Secret `env:"TASKAPI_AI_KEY"`
+
 	// Database is the absolute path of the SQLite file that DatabaseURL names.
 	Database string `env:"-"`
 	// Users are the entries of Tokens.
@@ -69,6 +75,9 @@ func (s *Settings) parse() (faults []problem.FieldError) {
 
 	if s.Issuer != "" && len(s.Users) > 0 { // one name could then mean two people, who would share their tasks
 		faults = append(faults, problem.FieldError{Field: "TASKAPI_TOKENS", Message: "and TASKAPI_ISSUER are both set: keep one"})
+	}
+	if (s.AIProvider == "") != (s.AIModel == "") {
+		faults = append(faults, problem.FieldError{Field: "TASKAPI_AI_PROVIDER", Message: "and TASKAPI_AI_MODEL go together: set both or neither"})
 	}
 	return faults
 }

@@ -4,6 +4,7 @@ import (
 	"net/http"
 
 	"github.com/kickgo/kickgo/examples/taskapi/internal/access"
+	"github.com/kickgo/kickgo/kick/ai"
 	"github.com/kickgo/kickgo/kick/auth"
 	"github.com/kickgo/kickgo/kick/mcp"
 	"github.com/kickgo/kickgo/kick/openapi"
@@ -40,6 +41,7 @@ func (c *Controller) Routes() []routing.Route {
 		routing.Post("/delete-done", c.DeleteDone, write, routing.Summary("Delete the finished tasks, after asking"),
 			openapi.Problem(http.StatusPreconditionRequired, "the question; send the request again with Kick-Request-State and Kick-Answers"),
 			mcp.Tool{Name: "delete_done_tasks", Description: "Delete the finished tasks for good. It shows them to the user and asks first."},
+			ai.Tool{Hidden: true}, // the assistant cannot pass a question on
 		),
 	}
 }
