@@ -25,7 +25,7 @@ type thought struct {
 }
 
 func (p *Provider) params(req *ai.Request) sdk.MessageNewParams {
-	params := sdk.MessageNewParams{Model: sdk.Model(p.model), MaxTokens: int64(cmp.Or(req.MaxTokens, p.maxTokens))}
+	params := sdk.MessageNewParams{Model: p.model, MaxTokens: int64(cmp.Or(req.MaxTokens, p.maxTokens))}
 
 	// Schemas go as bytes: the SDK's fields are maps, which would lose their order and digits.
 	system := req.System

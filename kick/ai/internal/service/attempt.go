@@ -62,7 +62,7 @@ type body struct {
 
 func (b body) Read(p []byte) (int, error) {
 	n, err := b.ReadCloser.Read(p)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		err = b.service.failure(true, fmt.Errorf("the stream broke off: %w", err))
 	}
 	return n, err
