@@ -31,15 +31,15 @@ func TestOneMarkServesHTTPMCPAndTheAgentBehindOneGuard(t *testing.T) {
 		}, mcp.Adapter(mcp.Options{Name: "test"}))
 		body, arguments := args{"name": "tea"}, args{"id": 1, "name": "tea"}
 
-		equal(t, string(ada.Do(http.MethodPut, "/items/1", body).Body), "ada saved tea")
+		equal(t, ada.Do(http.MethodPut, "/items/1", body).Body, "ada saved tea")
 		equal(t, ada.MCP(era).Call("save", arguments).Text, "ada saved tea")
 		equal(t, ada.call(t, ai.Run{}, "save", arguments).Text, "ada saved tea")
 
 		bob := ada.as("bob")
 		overHTTP, overMCP, byAgent := bob.Do(http.MethodPut, "/items/1", body), bob.MCP(era).Call("save", arguments), bob.call(t, ai.Run{}, "save", arguments)
 		equal(t, overHTTP.Problem(http.StatusForbidden).Code, "insufficient_scope")
-		equal(t, []any{overMCP.IsError, overMCP.Text}, []any{true, string(overHTTP.Body)})
-		equal(t, []any{byAgent.IsError, byAgent.Text}, []any{true, string(overHTTP.Body)})
+		equal(t, []any{overMCP.IsError, overMCP.Text}, []any{true, overHTTP.Body})
+		equal(t, []any{byAgent.IsError, byAgent.Text}, []any{true, overHTTP.Body})
 		equal(t, ran.Load(), 3)
 	})
 }
@@ -58,7 +58,7 @@ func TestACallIsMadeAsTheUserWhoIsVerifiedOnce(t *testing.T) {
 	}
 	r := newRigWith(t, verifier, ai.Options{}, routes{routing.Get("/who", who, tool("who"))})
 	r = r.with(r.WithHost("acme.example.com").WithHeader("Cookie", "a=1"))
-	direct := string(r.Do(http.MethodGet, "/who", nil).Body)
+	direct := r.Do(http.MethodGet, "/who", nil).Body
 	has(t, direct, "ada", "acme.example.com", "a=1")
 	equal(t, r.with(r.WithHeader("X-Other", "x")).call(t, ai.Run{}, "who", nil).Text, direct)
 	equal(t, verified.Load(), 2)

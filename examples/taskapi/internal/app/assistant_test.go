@@ -45,7 +45,7 @@ func TestOneScopeRefusesAReaderOverHTTPOverMCPAndThroughTheAssistant(t *testing.
 		equal(t, overHTTP.Problem(http.StatusForbidden).Code, "insufficient_scope")
 		_, err := reader.MCP(era).SDK.CallTool(t.Context(), &sdk.CallToolParams{Name: "create_task", Arguments: fields{"title": "refused"}})
 		equal(t, strings.Contains(fmt.Sprint(err), "insufficient_scope"), true)
-		equal(t, ask(reader, fields{"message": "Add it"}), assistant.Answer{Text: string(overHTTP.Body), Calls: []assistant.Call{{Tool: "create_task"}}})
+		equal(t, ask(reader, fields{"message": "Add it"}), assistant.Answer{Text: overHTTP.Body, Calls: []assistant.Call{{Tool: "create_task"}}})
 
 		equal(t, titles(ada, ""), "http mcp agent")
 		equal(t, titles(ada.As("bob-token"), ""), "")
