@@ -73,6 +73,7 @@ func features() []benchCase {
 	all = append(all, openapiCases()...)
 	all = append(all, transferCases()...)
 	all = append(all, middlewareCases()...)
+	all = append(all, searchCases()...)
 	all = append(all, agentCases()...)
 	return all
 }

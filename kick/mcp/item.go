@@ -78,6 +78,7 @@ func (s *Server) toolItem(route routing.Route, tool Tool, provider string) (*cat
 		}
 		item.Visible = func(c *catalog.Caller, _ string) bool { return filter(summary, callOf(c, "")) }
 	}
+	item.Entry = s.options.Search.entry(d, tool)
 	item.Listing, err = jsonx.Marshal(d)
 	return item, d, err
 }

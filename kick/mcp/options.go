@@ -43,6 +43,9 @@ type Options struct {
 	ToolName func(routing.Route) string
 	// NoOutputSchemas stops output schemas from being derived from result types.
 	NoOutputSchemas bool
+	// Search, from [NewSearch], keeps tools/list small however many tools there are.
+	// Default: every tool is listed.
+	Search *Search
 
 	// Path is the endpoint's. Default: BasePath + /messages.
 	Path string

@@ -135,7 +135,7 @@ func (s *Server) configure(h *kick.Host) error {
 			Signer: ask.Signer{Key: slices.Clone(o.RequestStateKey), TTL: o.QuestionTimeout},
 		}),
 	})
-	return s.site.Within("mcp.Options", errors.Join(append(faults, err)...))
+	return s.site.Within("mcp.Options", errors.Join(append(faults, err, o.Search.addTo(s.wire.Catalog, s.site))...))
 }
 
 // mount adds the endpoint and its metadata to the app, then the providers that were waiting.

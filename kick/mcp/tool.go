@@ -13,7 +13,7 @@ import (
 //
 // On a controller or a module it exposes nothing, and only supplies defaults; so does one
 // that is the value of a flag. The route's own mark overrides them field by field, except
-// that scopes add up and Hidden cannot be undone.
+// that scopes add up and neither Hidden nor Pinned can be undone.
 type Tool struct {
 	// Name is unique in the server, and fits [A-Za-z0-9_.-]{1,128}. Default: from Options.ToolName.
 	Name string
@@ -37,6 +37,8 @@ type Tool struct {
 	Examples []Example
 	// Hidden keeps the route from being a tool.
 	Hidden bool
+	// Pinned keeps the tool in tools/list under Options.Search.
+	Pinned bool
 }
 
 // Annotations tell clients what a call does, so that they know when to ask their user.
@@ -82,7 +84,7 @@ func ToolOf(route routing.Route) (options Tool, marked bool) {
 // with returns t as a narrower level overrides it.
 func (t Tool) with(over Tool) Tool {
 	t.Name, t.Title, t.Description = cmp.Or(over.Name, t.Name), cmp.Or(over.Title, t.Title), cmp.Or(over.Description, t.Description)
-	t.Hidden, t.NoOutputSchema = t.Hidden || over.Hidden, t.NoOutputSchema || over.NoOutputSchema
+	t.Hidden, t.NoOutputSchema, t.Pinned = t.Hidden || over.Hidden, t.NoOutputSchema || over.NoOutputSchema, t.Pinned || over.Pinned
 	t.Annotations, t.Scopes = t.Annotations.with(over.Annotations), slices.Concat(t.Scopes, over.Scopes)
 	if over.InputSchema != nil {
 		t.InputSchema = over.InputSchema

@@ -31,6 +31,8 @@ func gateRunChild(mode string) int {
 	switch mode {
 	case "option":
 		options.Transport = mcp.Stdio
+	case "search":
+		options.Search, options.Auth = mcp.NewSearch(), gateAuth()
 	case "retry":
 		_, err := kick.Bootstrap(nil, mcp.Adapter(mcp.Options{}))
 		fmt.Println(err)

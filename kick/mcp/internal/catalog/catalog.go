@@ -51,6 +51,8 @@ type Item struct {
 	Blocks    bool   // its JSON is already a content block, or a list of them
 	ReadOnly  bool
 	Mirrors   []Mirror
+	Entry     *Entry // in search mode, unless it is one of that mode's own tools
+	fixed     *fixed // of those
 
 	// Of a resource or a prompt:
 	Description string
@@ -94,6 +96,7 @@ type snapshot struct {
 	byKey     [kinds]map[string]*Item
 	lists     map[string]*list // by method
 	templates []*Item          // most specific first
+	findable  []*Item          // the tools that have an Entry, by name
 	bodyLimit int64
 }
 
@@ -200,8 +203,10 @@ func (c *Catalog) current() *snapshot {
 	s.bodyLimit += envelope
 	templates := slices.DeleteFunc(slices.Clone(sorted[Resource]), func(item *Item) bool { return item.Template == nil })
 	fixed := slices.DeleteFunc(sorted[Resource], func(item *Item) bool { return item.Template != nil })
+	s.findable = slices.DeleteFunc(slices.Clone(sorted[Tool]), func(item *Item) bool { return item.Entry == nil })
+	listed := slices.DeleteFunc(sorted[Tool], func(item *Item) bool { return item.Entry != nil && !item.listed() })
 	s.lists = map[string]*list{
-		ListTools: newList("tools", sorted[Tool]), ListPrompts: newList("prompts", sorted[Prompt]),
+		ListTools: newList("tools", listed), ListPrompts: newList("prompts", sorted[Prompt]),
 		ListResources: newList("resources", fixed), ListTemplates: newList("resourceTemplates", templates),
 	}
 	s.templates = slices.SortedStableFunc(slices.Values(templates), func(a, b *Item) int {

@@ -47,6 +47,7 @@ type Request struct {
 
 	catalog  *Catalog
 	item     *Item
+	relayed  *relayed // of a call through one of search mode's callers
 	observed *observation
 	failed   bool // its result is a tool's error
 	mirrored bool // its Mcp-Param headers have been checked

@@ -31,6 +31,8 @@ func (c *Catalog) Find(r *Request) *Error {
 		return notFound(r)
 	case !r.Principal.HasScopes(item.Scopes...):
 		return lacksScope(r.Kind, item)
+	case item.fixed != nil && item.fixed.find != nil:
+		return item.fixed.find(r, s, item)
 	}
 	r.item = item
 	return nil
@@ -71,14 +73,19 @@ func (c *Catalog) serve(ctx context.Context, r *Request, dst []byte) ([]byte, er
 			return dst, err
 		}
 	}
+	if r.relayed != nil { // only now, since the endpoint holds its headers to the call as it was sent
+		r.Name, r.Arguments = r.item.Key, r.relayed.arguments
+	}
 	var err error
-	switch r.Method {
-	case CallTool, ReadResource, GetPrompt:
-		dst, err = c.converse(ctx, r, dst)
-	case Complete:
-		dst, err = c.complete(ctx, r, dst)
-	default:
+	switch {
+	case r.item == nil:
 		dst, err = c.list(ctx, r, dst)
+	case r.Method == Complete:
+		dst, err = c.complete(ctx, r, dst)
+	case r.item.fixed != nil:
+		dst, err = c.answerFixed(r, dst)
+	default:
+		dst, err = c.converse(ctx, r, dst)
 	}
 	if err != ErrNeedsSession { //nolint:errorlint // it is never wrapped
 		r.end()
