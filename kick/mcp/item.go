@@ -78,12 +78,13 @@ func (s *Server) toolItem(route routing.Route, tool Tool, provider string) (*cat
 		}
 		item.Visible = func(c *catalog.Caller, _ string) bool { return filter(summary, callOf(c, "")) }
 	}
+	item.Entry = s.options.Search.entry(d, tool)
 	item.Listing, err = jsonx.Marshal(d)
 	return item, d, err
 }
 
 func annotationsOf(method string, given Annotations) Annotations {
-	a := Annotations{ReadOnlyHint: new(method == http.MethodGet || method == http.MethodHead)}.with(given)
+	a := Annotations{ReadOnlyHint: new(toolmap.ReadOnly(method))}.with(given)
 	readOnly := *a.ReadOnlyHint
 	return Annotations{
 		DestructiveHint: new(!readOnly), IdempotentHint: new(readOnly || method == http.MethodPut || method == http.MethodDelete),
