@@ -16,6 +16,7 @@ import (
 	"github.com/kickgo/kickgo/internal/boot"
 	"github.com/kickgo/kickgo/internal/caller"
 	"github.com/kickgo/kickgo/internal/inject"
+	"github.com/kickgo/kickgo/internal/inspect"
 	"github.com/kickgo/kickgo/internal/pipeline"
 	"github.com/kickgo/kickgo/internal/rules"
 	"github.com/kickgo/kickgo/kick/di"
@@ -24,6 +25,9 @@ import (
 
 // Bootstrap builds an app with the default [Config], and starts its services.
 // End it with [App.Shutdown], unless [App.Run] does.
+//
+// The kick command sets KICK_INSPECT to the name of a file. Bootstrap then starts no service:
+// it writes the app's description there, and ends the process.
 func Bootstrap(modules []Module, adapters ...Adapter) (*App, error) {
 	return Config{}.bootstrap(boot.Caller(), modules, adapters)
 }
@@ -68,14 +72,16 @@ func (h *Host) build(modules []Module, controllers []controller) error {
 	}}
 	var custom []rules.Custom
 	for _, m := range modules {
-		setup.Provide(m.Providers...)
+		for _, p := range m.Providers {
+			setup.Provide(di.Provider(inject.Provider(p).From(m.Name)))
+		}
 		setup.Global(m.Global...)
 		for _, rule := range m.Rules {
 			custom = append(custom, rules.Custom(rule))
 		}
 	}
 	for _, c := range controllers {
-		setup.providers = append(setup.providers, c.provider)
+		setup.providers = append(setup.providers, c.provider.From(c.module.Name))
 	}
 	var faults []error
 	for _, hooks := range h.adapters {
@@ -124,5 +130,8 @@ func (h *Host) start() error {
 		return err
 	}
 	h.container.Seal()
+	if file := env(inspect.Variable); file != "" {
+		return h.describeAndExit(file)
+	}
 	return h.container.Lifecycle().Start(context.Background())
 }

@@ -48,6 +48,7 @@ func (h *Host) mount(m Mounted, controller string, outer pipeline.Metadata) ([]r
 	m.Routes = nil
 	for _, d := range declared {
 		r, err := h.engine.Mount(pipeline.Handle(d).Route(), m.Path, controller, outer)
+		r.Module = m.Module
 		m.Routes, faults = append(m.Routes, routing.Route(r.Handle())), append(faults, err)
 	}
 	for _, hooks := range h.adapters {

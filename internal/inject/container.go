@@ -20,6 +20,7 @@ type Container struct {
 	nodes     []*node
 	byKey     map[key]*node
 	dig       *dig.Container // nil once sealed
+	notes     []any
 
 	mu     sync.RWMutex
 	values map[key]reflect.Value

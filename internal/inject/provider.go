@@ -15,6 +15,7 @@ type Provider struct {
 	site        boot.Site
 	key         key
 	label       string
+	module      string
 	constructor reflect.Value
 	fault       error
 	payload     any

@@ -95,7 +95,7 @@ func (e *Engine) Open(shared Shared) error {
 	miss.mappers = mappersOf(miss)
 	defer e.miss.Store(miss)
 	return boot.Try(func() (err error) {
-		miss.chain, err = e.wrap(miss, e.answerMiss, e.Global)
+		miss.chain, _, err = e.wrap(miss, e.answerMiss, e.Global)
 		return err
 	})
 }
@@ -166,9 +166,9 @@ func (e *Engine) compile(r *Route, global []*Middleware) error {
 		own = append(own, m.Value)
 	}
 	early, contributorFault := e.contributions(r)
-	chain, ownFault := e.wrap(r, r.Handler(r), own)
-	chain, globalFault := e.wrap(r, contributing(early, r.late, chain), global)
-	r.chain = chain
+	chain, inner, ownFault := e.wrap(r, r.Handler(r), own)
+	chain, outer, globalFault := e.wrap(r, contributing(early, r.late, chain), global)
+	r.chain, r.outline = chain, Outline{Global: outer, Early: sourcesOf(early), Own: inner, Late: sourcesOf(r.late)}
 	return errors.Join(append(faults, contributorFault, ownFault, globalFault)...)
 }
 

@@ -35,8 +35,8 @@ func Fixed(site boot.Site, all []echo.MiddlewareFunc) *Middleware {
 	})
 }
 
-// wrap puts middleware around next, the first outermost.
-func (e *Engine) wrap(r *Route, next echo.HandlerFunc, all []*Middleware) (echo.HandlerFunc, error) {
+// wrap puts middleware around next, the first outermost, and returns the layers that it used.
+func (e *Engine) wrap(r *Route, next echo.HandlerFunc, all []*Middleware) (echo.HandlerFunc, []echo.MiddlewareFunc, error) {
 	var layers []echo.MiddlewareFunc
 	var faults []error
 	for _, m := range all {
@@ -50,10 +50,9 @@ func (e *Engine) wrap(r *Route, next echo.HandlerFunc, all []*Middleware) (echo.
 		}
 		layers = append(layers, perRoute(r)...)
 	}
+	layers = slices.DeleteFunc(layers, func(layer echo.MiddlewareFunc) bool { return layer == nil })
 	for _, layer := range slices.Backward(layers) {
-		if layer != nil {
-			next = layer(next)
-		}
+		next = layer(next)
 	}
-	return next, errors.Join(faults...)
+	return next, layers, errors.Join(faults...)
 }

@@ -25,6 +25,7 @@ type Route struct {
 	Handler func(*Route) echo.HandlerFunc
 
 	Engine     *Engine
+	Module     string
 	Controller string // its type's name
 	Params     []string
 	Plan       *input.Plan  // nil for a raw handler
@@ -45,6 +46,7 @@ type Route struct {
 	routed  bool // has a place in the router
 	chain   echo.HandlerFunc
 	late    []contribution
+	outline Outline
 	mappers []MapError
 }
 

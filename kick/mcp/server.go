@@ -20,6 +20,7 @@ import (
 
 	"github.com/kickgo/kickgo/internal/boot"
 	"github.com/kickgo/kickgo/internal/inject"
+	"github.com/kickgo/kickgo/internal/inspect"
 	"github.com/kickgo/kickgo/internal/jsonx"
 	"github.com/kickgo/kickgo/internal/pipeline"
 	"github.com/kickgo/kickgo/internal/toolmap"
@@ -165,6 +166,7 @@ func (s *Server) mount(h *kick.Host) error {
 	if err := s.registerEarly(engine); err != nil {
 		return err
 	}
+	inspect.Extend(h, s.describeIn)
 	return s.stdio.offer(h, s.wire)
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/kickgo/kickgo/internal/boot"
+	"github.com/kickgo/kickgo/internal/inspect"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/auth"
 	"github.com/kickgo/kickgo/kick/di"
@@ -97,6 +98,7 @@ func (a adapter) Lifecycle() kick.Hooks {
 			return write(host) // a later adapter has mounted routes of its own
 		},
 		BeforeStart: func(host *kick.Host) error {
+			inspect.Extend(host, func(app *inspect.App) { app.OpenAPI = doc.JSON() })
 			if err := write(host); err != nil || a.NoRoutes {
 				return err
 			}

@@ -168,6 +168,9 @@ func (c *Catalog) drop(kind Kind, provider string) bool {
 // Len returns how many items of a kind there are.
 func (c *Catalog) Len(kind Kind) int { return len(c.current().byKey[kind]) }
 
+// Tools returns every tool, by name, whoever may see it.
+func (c *Catalog) Tools() []*Item { return slices.Clone(c.current().lists[ListTools].items) }
+
 // leastMessageLimit leaves room for the client's answers, where no item takes much.
 const leastMessageLimit = 1 << 20
 
