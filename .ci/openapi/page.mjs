@@ -1,33 +1,15 @@
 // Drives the page in headless Chromium, as someone would who tries the API.
 import assert from "node:assert/strict";
-import { join } from "node:path";
 
 import { chromium } from "playwright-core";
 
-const quiet = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
+import { browse, photograph } from "../harness/browser.mjs";
 
 export async function checkPage(check, { taskapi, fixture }) {
-  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: quiet });
-  try {
-    const context = await browser.newContext({ viewport: { width: 1200, height: 900 } });
-    context.setDefaultTimeout(60_000);
-    const asked = [];
-    const complaints = [];
-    context.on("request", (request) => asked.push(new URL(request.url())));
-    await context.route((url) => url.hostname !== "127.0.0.1", (route) => route.abort());
-    context.on("weberror", (error) => complaints.push(error.error().message));
-    context.on("console", (message) => message.text().includes("Content Security Policy") && complaints.push(message.text()));
-
+  await browse(chromium, { width: 1200, height: 900 }, async (context) => {
     await withToken(check, await context.newPage(), taskapi);
     await withOAuth(check, await context.newPage(), fixture);
-    await check("the pages ask for nothing off loopback, and nothing that a description names", () => {
-      assert.ok(asked.length > 0);
-      assert.deepEqual(asked.filter((url) => url.hostname && url.hostname !== "127.0.0.1" || url.pathname.includes("marked")).map(String), []);
-    });
-    await check("the pages throw nothing, and keep to their policy", () => assert.deepEqual(complaints, []));
-  } finally {
-    await browser.close();
-  }
+  });
 }
 
 async function open(page, method, path) {
@@ -42,10 +24,6 @@ async function execute(block, status, text) {
   const answer = block.locator(".live-responses-table tr.response");
   await answer.locator(".response-col_status", { hasText: new RegExp(`^${status}$`) }).waitFor();
   assert.match(await answer.locator(".highlight-code").innerText(), text);
-}
-
-async function photograph(page, name) {
-  if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, name + ".png"), fullPage: true });
 }
 
 async function withToken(check, page, { url, document, tokens }) {
