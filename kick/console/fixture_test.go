@@ -97,7 +97,7 @@ type update struct {
 // follow returns a function that waits for the next update.
 func follow(t *testing.T, app *kicktest.App) func() (update, error) {
 	t.Helper()
-	res, err := asPage(app).Client().Get("http://localhost/_kick/api/calls") //nolint:bodyclose // in Cleanup
+	res, err := asPage(app).Client().Get("http://localhost/_kick/api/calls")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/kickgo/kickgo/examples/taskapi/internal/config"
 	"github.com/kickgo/kickgo/examples/taskapi/internal/tenant"
 	"github.com/kickgo/kickgo/kick"
+	kickconsole "github.com/kickgo/kickgo/kick/console"
 	"github.com/kickgo/kickgo/kick/health"
 	"github.com/kickgo/kickgo/kick/mcp"
 	"github.com/kickgo/kickgo/kick/middleware"
@@ -18,6 +19,7 @@ const name, version = "taskapi", "1.0.0"
 // Adapters returns all that the service has besides its modules.
 func Adapters(settings config.Settings, console Console) []kick.Adapter {
 	return []kick.Adapter{
+		kickconsole.Adapter(kickconsole.Options{}), // only when KICK_ENV=development
 		middleware.Adapter(middleware.Options{
 			CORS:        middleware.CORSPolicy{Origins: settings.Origins},
 			Compression: &middleware.Compress{},

@@ -12,6 +12,7 @@ import (
 	"github.com/kickgo/kickgo/examples/taskapi/internal/config"
 	"github.com/kickgo/kickgo/examples/taskapi/internal/tasks"
 	"github.com/kickgo/kickgo/kick"
+	kickconsole "github.com/kickgo/kickgo/kick/console"
 	"github.com/kickgo/kickgo/kick/di"
 )
 
@@ -20,7 +21,7 @@ taskapi is ready.
 
   API       %[1]s
   MCP       %[2]s
-  Docs      %[7]s/docs
+  Docs      %[7]s/docs%[8]s
   Health    %[7]s/health/live, %[7]s/health/ready
   Database  %[3]s
   Token     %[4]s
@@ -54,7 +55,11 @@ func banner(console Console) kick.Adapter {
 			return err
 		}
 		token, endpoint := describeToken(settings, local, console.Terminal), app.URL()+access.MCPPath
-		_, _ = fmt.Fprintf(console.Out, bannerText, app.URL()+tasks.Path, endpoint, settings.Database, token.source, token.inShell, clientEntry(endpoint, token.inClient), app.URL())
+		var consoleLine string
+		if app.Development() {
+			consoleLine = "\n  Console   " + app.URL() + kickconsole.Path
+		}
+		_, _ = fmt.Fprintf(console.Out, bannerText, app.URL()+tasks.Path, endpoint, settings.Database, token.source, token.inShell, clientEntry(endpoint, token.inClient), app.URL(), consoleLine)
 		if len(settings.Hosts) > 0 {
 			_, _ = fmt.Fprintf(console.Out, "Only these hosts are served: %s\n\n", strings.Join(settings.Hosts, ", "))
 		}
