@@ -51,6 +51,7 @@ func rootCommand() *cobra.Command {
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		root.Version = info.Main.Version
 	}
+	root.AddCommand(newCommand(), generateCommand())
 	root.AddCommand(inspectCommands()...)
 	return root
 }
