@@ -26,10 +26,10 @@ linters:
             - pkg: github.com/goccy/go-json
               desc: only internal/jsonx imports the JSON library
         sdk:
-          files: ["$all", "!$test", "!**/kick/mcp/**", "!**/kick/kicktest/*.go", "!**/bench/**"]
+          files: ["$all", "!$test", "!**/kick/mcp/**", "!**/kick/kicktest/*.go", "!**/cmd/kick/internal/toolclient/*.go", "!**/bench/**"]
           deny:
             - pkg: github.com/modelcontextprotocol/go-sdk
-              desc: only kick/mcp and kick/kicktest link go-sdk
+              desc: only kick/mcp, kick/kicktest and the CLI's client link go-sdk
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -15,6 +15,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/kickgo/kickgo/internal/boot"
+	"github.com/kickgo/kickgo/internal/inject"
 	"github.com/kickgo/kickgo/internal/inspect"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/auth"
@@ -82,7 +83,7 @@ func (a adapter) Lifecycle() kick.Hooks {
 	return kick.Hooks{
 		Name: "openapi",
 		BeforeMount: func(s *kick.Setup) error {
-			s.Provide(di.Value(doc))
+			s.Provide(di.Provider(inject.Value(a.site, doc)))
 			return a.site.Within("openapi.Options", a.check())
 		},
 		OnRouteMount: func(host *kick.Host, m kick.Mounted) error {

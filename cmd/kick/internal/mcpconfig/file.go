@@ -1,0 +1,154 @@
+package mcpconfig
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"slices"
+
+	"github.com/kickgo/kickgo/internal/jsonx"
+)
+
+// Add puts s in the .mcp.json at path, and keeps every other byte of it. It reports whether the
+// file changed. Another entry of the same name is an error, unless replace is set.
+func Add(path string, s Server, replace bool) (changed bool, err error) {
+	old, err := os.ReadFile(path) //nolint:gosec // the user's own file
+	if errors.Is(err, fs.ErrNotExist) || err == nil && len(bytes.TrimSpace(jsonx.TrimBOM(old))) == 0 {
+		return true, os.WriteFile(path, Project.Config(s), 0o644) //nolint:gosec // it is meant to be shared
+	} else if err != nil {
+		return false, err
+	}
+	body := jsonx.TrimBOM(old)
+	edited, err := splice(body, s, replace)
+	if err != nil {
+		return false, fmt.Errorf("%s is left as it is: %w", path, err)
+	}
+	if bytes.Equal(edited, body) {
+		return false, nil
+	}
+	return true, overwrite(path, slices.Concat(old[:len(old)-len(body)], edited))
+}
+
+// A span is where a value is in a document.
+type span struct{ start, end int }
+
+var firstIndent = regexp.MustCompile(`\n([ \t]+)"`)
+
+func splice(doc []byte, s Server, replace bool) ([]byte, error) {
+	tree, err := jsonx.Parse(doc, math.MaxInt32)
+	if err != nil {
+		return nil, fmt.Errorf("it is not valid JSON: %w", err)
+	}
+	tree.Release()
+	const space = " \t\r\n"
+	root := span{len(doc) - len(bytes.TrimLeft(doc, space)), len(bytes.TrimRight(doc, space))}
+	if doc[root.start] != '{' {
+		return nil, errors.New("it does not hold a JSON object")
+	}
+	e := editor{doc: doc, indent: "  ", newline: "\n"}
+	if found := firstIndent.FindSubmatch(doc); found != nil {
+		e.indent = string(found[1])
+	}
+	if bytes.Contains(doc, []byte("\r\n")) {
+		e.newline = "\r\n"
+	}
+
+	wanted := Project.entry(s)
+	section, ok := e.member(root, Project.section)
+	switch {
+	case !ok:
+		return e.insert(root, "", Project.section, map[string]entry{s.Name: wanted}), nil
+	case doc[section.start] == 'n': // null
+		return e.replace(section, encode(map[string]entry{s.Name: wanted}, e.indent, e.indent)), nil
+	case doc[section.start] != '{':
+		return nil, fmt.Errorf("its %q is not an object", Project.section)
+	}
+	present, ok := e.member(section, s.Name)
+	switch {
+	case !ok:
+		return e.insert(section, e.indent, s.Name, wanted), nil
+	case same(doc[present.start:present.end], wanted):
+		return doc, nil
+	case !replace:
+		return nil, fmt.Errorf("it has another entry named %q: pass --force to replace that, or --name to add one beside it", s.Name)
+	}
+	return e.replace(present, encode(wanted, e.indent+e.indent, e.indent)), nil
+}
+
+// same reports whether an entry says what wanted does. One with no type is for stdio.
+func same(present []byte, wanted entry) bool {
+	var have, want map[string]any
+	if json.Unmarshal(present, &have) != nil || have == nil || json.Unmarshal(encode(wanted, "", ""), &want) != nil {
+		return false
+	}
+	if _, typed := have["type"]; !typed {
+		have["type"] = "stdio"
+	}
+	return reflect.DeepEqual(have, want)
+}
+
+// An editor changes one place in a valid document, in that document's manner.
+type editor struct {
+	doc             []byte
+	indent, newline string
+}
+
+func (e editor) member(object span, name string) (span, bool) {
+	decoder := json.NewDecoder(bytes.NewReader(e.doc[object.start:object.end]))
+	_, _ = decoder.Token() // the document is valid
+	for decoder.More() {
+		var value json.RawMessage
+		key, _ := decoder.Token()
+		if _ = decoder.Decode(&value); key == name {
+			end := object.start + int(decoder.InputOffset())
+			return span{end - len(value), end}, true
+		}
+	}
+	return span{}, false
+}
+
+// insert adds a last member to an object whose line is indented by margin.
+func (e editor) insert(object span, margin, name string, value any) []byte {
+	closing := object.end - 1
+	last := len(bytes.TrimRight(e.doc[:closing], " \t\r\n"))
+	comma := ","
+	if last == object.start+1 {
+		comma = ""
+	}
+	inner := margin + e.indent
+	return e.replace(span{last, closing}, fmt.Appendf(nil, "%s\n%s%s: %s\n%s", comma, inner, encode(name, "", ""), encode(value, inner, e.indent), margin))
+}
+
+func (e editor) replace(at span, text []byte) []byte {
+	return slices.Concat(e.doc[:at.start], bytes.ReplaceAll(text, []byte("\n"), []byte(e.newline)), e.doc[at.end:])
+}
+
+// overwrite replaces a file whole or not at all, and keeps its mode and any link to it.
+func overwrite(path string, data []byte) error {
+	path, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return err
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	next, err := os.CreateTemp(filepath.Dir(path), ".mcp-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(next.Name())
+	_, err = next.Write(data)
+	if err = cmp.Or(err, next.Chmod(info.Mode().Perm()), next.Close()); err != nil {
+		return err
+	}
+	return os.Rename(next.Name(), path)
+}
