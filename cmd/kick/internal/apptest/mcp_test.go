@@ -94,6 +94,10 @@ func TestInitWritesTheProjectsFileOrPrintsAnEntry(t *testing.T) {
 	kick(t, 0, dir, "mcp init --name shop -p ./cmd/api --auth")
 	written := read(t, dir, ".mcp.json")
 	has(t, written, `"shop": { "type": "stdio", "command": "kick", "args": [ "mcp", "--package", "./cmd/api" ], "env": { "KICK_MCP_TOKEN": "${SHOP_TOKEN}" } }`)
+	out, _ := kick(t, 0, dir, "mcp init --name shop")
+	has(t, out, "kept as it is")
+	_, log := kick(t, 1, dir, "mcp init --name shop --auth")
+	has(t, log, "--force")
 	const url = " --url http://127.0.0.1:3000/mcp"
 	for client, want := range map[string]string{
 		"claude-desktop":    `"args": [ "mcp", "--dir", "/`,

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -91,11 +92,13 @@ func runAnywhere(server *mcpconfig.Server, dir string) (err error) {
 
 func addToProject(cmd *cobra.Command, file string, server mcpconfig.Server, force bool) error {
 	changed, err := mcpconfig.Add(file, server, force)
-	if err != nil {
-		return err
-	}
 	message := fmt.Sprintf("%s already has %q.", file, server.Name)
-	if changed {
+	switch plain := server.URL == "" && !server.Auth && len(server.Args) == 1; {
+	case plain && errors.Is(err, mcpconfig.ErrTaken): // no form was asked for, so any will do, such as kick new's
+		message += " It is kept as it is; --force replaces it."
+	case err != nil:
+		return err
+	case changed:
 		message = fmt.Sprintf("Added %q to %s.", server.Name, file)
 	}
 	if server.Auth {

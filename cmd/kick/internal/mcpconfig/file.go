@@ -17,8 +17,11 @@ import (
 	"github.com/kickgo/kickgo/internal/jsonx"
 )
 
+// ErrTaken reports a different entry of the same name.
+var ErrTaken = errors.New("it has another entry named")
+
 // Add puts s in the .mcp.json at path, and keeps every other byte of it. It reports whether the
-// file changed. Another entry of the same name is an error, unless replace is set.
+// file changed. Another entry of the same name is [ErrTaken], unless replace is set.
 func Add(path string, s Server, replace bool) (changed bool, err error) {
 	old, err := os.ReadFile(path) //nolint:gosec // the user's own file
 	if errors.Is(err, fs.ErrNotExist) || err == nil && len(bytes.TrimSpace(jsonx.TrimBOM(old))) == 0 {
@@ -78,7 +81,7 @@ func splice(doc []byte, s Server, replace bool) ([]byte, error) {
 	case same(doc[present.start:present.end], wanted):
 		return doc, nil
 	case !replace:
-		return nil, fmt.Errorf("it has another entry named %q: pass --force to replace that, or --name to add one beside it", s.Name)
+		return nil, fmt.Errorf("%w %q: pass --force to replace that, or --name to add one beside it", ErrTaken, s.Name)
 	}
 	return e.replace(present, encode(wanted, e.indent+e.indent, e.indent)), nil
 }
