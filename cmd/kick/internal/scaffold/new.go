@@ -52,7 +52,7 @@ func (o Options) Check() error {
 		return fmt.Errorf("%q cannot name a project: use up to 64 ASCII letters and digits, with - _ or . between them", name)
 	case !slices.Contains(Templates, o.Template):
 		return fmt.Errorf("there is no template %q: choose %s", o.Template, strings.Join(Templates, " or "))
-	case o.Module == framework.Path || strings.HasPrefix(framework.Path, o.Module+"/"):
+	case o.Module == framework.Path:
 		return fmt.Errorf("the module path %s would hide the framework: choose another", o.Module)
 	default:
 		return module.CheckImportPath(cmp.Or(o.Module, name))
