@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/kickgo/kickgo/internal/suggest"
 )
 
 // Execute runs one command line, and returns its exit code: 0 for success, 1 for a failure,
@@ -80,7 +83,8 @@ func runGroup(cmd *cobra.Command, args []string) error {
 	}
 	cmd.SuggestionsMinimumDistance = 2
 	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
-		return usagef("%q is not a command of %s: did you mean %q?", args[0], cmd.CommandPath(), near[0])
+		nearest, _ := suggest.Nearest(args[0], near) // cobra's are in the order of the commands
+		return usagef("%q is not a command of %s: did you mean %q?", args[0], cmd.CommandPath(), cmp.Or(nearest, near[0]))
 	}
 	return usagef("%q is not a command of %s", args[0], cmd.CommandPath())
 }

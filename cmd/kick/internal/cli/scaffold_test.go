@@ -79,6 +79,8 @@ func TestAMistakeInTheCommandLineExitsWithTwo(t *testing.T) {
 	for want, args := range map[string][]string{
 		`did you mean "generate"`:     {"genrate"},
 		`did you mean "service"`:      {"generate", "servce", "x"},
+		`did you mean "list"`:         {"mcp", "lsit"},
+		`did you mean "completion"`:   {"comp"},
 		"unknown flag":                {"new", "--force"},
 		"give one name":               {"new"},
 		"there is no template":        {"new", dir + "/a", "-t", "grpc"},
@@ -121,6 +123,7 @@ func TestNewWritesACompleteProject(t *testing.T) {
 	says(t, tree[".gitignore"], ".env\n", "/shop\n")
 	says(t, tree[".mcp.json"], `"shop"`)
 	says(t, tree["internal/app/app.go"], "access.Module,\n\t\tdatabase.Module,\n\t\tnotes.Module,")
+	says(t, tree["internal/app/app.go"], "[]kick.Adapter{\n\t\tconsole.Adapter(")
 	if other := treeOf(t, freshProject(t, "rest")); other[".env"] == tree[".env"] {
 		t.Error("two projects have one token")
 	}
