@@ -26,7 +26,7 @@ import (
 // Bootstrap builds an app with the default [Config], and starts its services.
 // End it with [App.Shutdown], unless [App.Run] does.
 //
-// The kick command sets KICK_INSPECT to the name of a file. Bootstrap then starts no service:
+// The kick command sets KICK_INSPECT to the name of a new file. Bootstrap then starts no service:
 // it writes the app's description there, and ends the process.
 func Bootstrap(modules []Module, adapters ...Adapter) (*App, error) {
 	return Config{}.bootstrap(boot.Caller(), modules, adapters)

@@ -1,7 +1,9 @@
 package kick
 
 import (
+	"errors"
 	"os"
+	"path/filepath"
 
 	"github.com/kickgo/kickgo/internal/inspect"
 	"github.com/kickgo/kickgo/internal/jsonx"
@@ -12,14 +14,25 @@ import (
 func (h *Host) describeAndExit(file string) error {
 	data, err := jsonx.Marshal(inspect.Of(h))
 	if err == nil {
-		err = os.WriteFile(file, data, 0o600)
+		err = writeNew(file, data)
 	}
 	if err != nil {
-		return h.site.Faultf("the description that %s asks for cannot be written: %w", inspect.Variable, err)
+		return h.site.Faultf("the description that %s asks for cannot be written: %w", inspect.Variable, err).
+			Fixf("unset the variable to start the app, or name a file that does not exist")
 	}
 	if err := h.shutdownInTime(); err != nil {
 		h.Logger().Warn("an adapter did not stop cleanly", "error", err)
 	}
 	os.Exit(0)
 	return nil
+}
+
+// writeNew refuses a file that exists, so that a stray variable destroys nothing.
+func writeNew(path string, data []byte) error {
+	file, err := os.OpenFile(filepath.Clean(path), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	return errors.Join(err, file.Close())
 }

@@ -42,31 +42,6 @@ func (u *undoLog) update(path string, f *File) error {
 	if !holds(path, f.old) {
 		return fmt.Errorf("%s has just changed: try again", f.Path)
 	}
-	*u = append(*u, func() error { return replace(path, f.old) })
-	return replace(path, f.data)
-}
-
-// replace swaps a file's contents in one step, so that a full disk cannot leave it cut short.
-func replace(path string, data []byte) error {
-	if holds(path, data) {
-		return nil
-	}
-	path, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return err
-	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return err
-	}
-	temp, err := os.CreateTemp(filepath.Dir(path), ".kick-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temp.Name())
-	_, err = temp.Write(data)
-	if err := errors.Join(err, temp.Chmod(info.Mode().Perm()), temp.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temp.Name(), path)
+	*u = append(*u, func() error { return WriteFile(path, f.old) })
+	return WriteFile(path, f.data)
 }

@@ -1,9 +1,6 @@
 package cli
 
 import (
-	"os/signal"
-	"syscall"
-
 	"github.com/spf13/cobra"
 
 	"github.com/kickgo/kickgo/cmd/kick/internal/dev"
@@ -20,9 +17,7 @@ While a change does not compile or boot, its errors are shown and the last good 
   kick dev --package ./cmd/api -- --verbose`,
 		Args: onlyAppArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGHUP)
-			defer stop()
-			return dev.Run(ctx, app.source(cmd), cmd.OutOrStdout())
+			return dev.Run(cmd.Context(), app.source(cmd), cmd.OutOrStdout())
 		},
 	}
 	app.add(cmd)

@@ -3,9 +3,10 @@ package cli
 import (
 	"bytes"
 	"errors"
-	"os"
 
 	"github.com/spf13/cobra"
+
+	"github.com/kickgo/kickgo/cmd/kick/internal/change"
 )
 
 func openapiCommand() *cobra.Command {
@@ -32,7 +33,7 @@ func openapiCommand() *cobra.Command {
 			if err := printJSON(&document, described.OpenAPI); err != nil {
 				return err
 			}
-			return os.WriteFile(output, document.Bytes(), 0o644) //nolint:gosec // it is meant to be shared
+			return change.WriteFile(output, document.Bytes())
 		},
 	}
 	app.add(cmd)

@@ -2,18 +2,17 @@ package mcpconfig
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"math"
 	"os"
-	"path/filepath"
 	"reflect"
 	"regexp"
 	"slices"
 
+	"github.com/kickgo/kickgo/cmd/kick/internal/change"
 	"github.com/kickgo/kickgo/internal/jsonx"
 )
 
@@ -25,7 +24,7 @@ var ErrTaken = errors.New("it has another entry named")
 func Add(path string, s Server, replace bool) (changed bool, err error) {
 	old, err := os.ReadFile(path) //nolint:gosec // the user's own file
 	if errors.Is(err, fs.ErrNotExist) || err == nil && len(bytes.TrimSpace(jsonx.TrimBOM(old))) == 0 {
-		return true, os.WriteFile(path, Project.Config(s), 0o644) //nolint:gosec // it is meant to be shared
+		return true, change.WriteFile(path, Project.Config(s))
 	} else if err != nil {
 		return false, err
 	}
@@ -37,7 +36,7 @@ func Add(path string, s Server, replace bool) (changed bool, err error) {
 	if bytes.Equal(edited, body) {
 		return false, nil
 	}
-	return true, overwrite(path, slices.Concat(old[:len(old)-len(body)], edited))
+	return true, change.WriteFile(path, slices.Concat(old[:len(old)-len(body)], edited))
 }
 
 // A span is where a value is in a document.
@@ -132,26 +131,4 @@ func (e editor) insert(object span, margin, name string, value any) []byte {
 
 func (e editor) replace(at span, text []byte) []byte {
 	return slices.Concat(e.doc[:at.start], bytes.ReplaceAll(text, []byte("\n"), []byte(e.newline)), e.doc[at.end:])
-}
-
-// overwrite replaces a file whole or not at all, and keeps its mode and any link to it.
-func overwrite(path string, data []byte) error {
-	path, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return err
-	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return err
-	}
-	next, err := os.CreateTemp(filepath.Dir(path), ".mcp-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(next.Name())
-	_, err = next.Write(data)
-	if err = cmp.Or(err, next.Chmod(info.Mode().Perm()), next.Close()); err != nil {
-		return err
-	}
-	return os.Rename(next.Name(), path)
 }
