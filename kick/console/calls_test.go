@@ -68,9 +68,10 @@ func TestCredentialsAreMaskedWhereverTheyAre(t *testing.T) {
 	caller.Do("POST", path, `{"password":"hidden-9`)
 	caller.Do("GET", "/"+writer, nil)
 	caller.Do("GET", path+"/shared/hidden%2D10", nil)
+	caller.Do("GET", path+"/shared/z9z9", nil)
 	listed := fmt.Sprint(ended(t, app))
 	contains(t, listed, "Bearer [redacted]", "page=2", "9007199254740993")
-	if strings.Contains(listed, "hidden") || strings.Contains(listed, "writer") {
+	if strings.Contains(listed, "hidden") || strings.Contains(listed, "z9z9") || strings.Contains(listed, "writer") {
 		t.Errorf("a credential is in %s", listed)
 	}
 }

@@ -41,12 +41,7 @@ type mask struct{ secrets pipeline.Secrets }
 
 func (w *watched) details(x *pipeline.Exchange, failure string) details {
 	m := &mask{append(x.Secrets(), pipeline.SecretsOf(w.header, nil)...)}
-	for _, value := range w.inPath {
-		m.hide(value)
-		if decoded, err := url.PathUnescape(value); err == nil { // the router may not have decoded it
-			m.hide(decoded)
-		}
-	}
+	path := m.path(w.path, w.inPath)
 	data, size := w.body.read()
 	query, body := m.form(w.query), m.body(input.ContentType(w.header), data)
 	d := details{BodySize: size}
@@ -61,7 +56,7 @@ func (w *watched) details(x *pipeline.Exchange, failure string) details {
 	for i, header := range d.Headers {
 		d.Headers[i] = [2]string{clip(header[0]), m.text(header[1])}
 	}
-	d.URL = m.text(strings.TrimSuffix(w.path+"?"+query, "?"))
+	d.URL = m.text(strings.TrimSuffix(path+"?"+query, "?"))
 	d.Host, d.RequestID, d.Subject = m.text(x.Client.Host), m.text(x.ID()), m.text(caller.Subject(x))
 	d.Body, d.Error = clipTo(m.secrets.Redact(body), 2*longestBody), clipTo(m.secrets.Redact(failure), longestBody)
 	return d
@@ -88,6 +83,22 @@ func (m *mask) header(name, value string) string {
 		value, _, _ = strings.Cut(value, "?")
 	}
 	return value
+}
+
+// path hides the values of some of its parameters, even those too short to be searched for.
+func (m *mask) path(path string, values []string) string {
+	segments := strings.Split(path, "/")
+	for _, value := range values {
+		decoded, _ := url.PathUnescape(value) // the router may not have decoded it
+		m.hide(value)
+		m.hide(decoded)
+		for i, segment := range segments {
+			if segment != "" && (segment == value || segment == decoded) {
+				segments[i] = redacted
+			}
+		}
+	}
+	return strings.Join(segments, "/")
 }
 
 // form returns a query or a form decoded, since an escaped secret would not be found.
