@@ -10,13 +10,14 @@ import (
 
 	"github.com/kickgo/kickgo/examples/taskapi/internal/access"
 	"github.com/kickgo/kickgo/examples/taskapi/internal/tasks"
+	"github.com/kickgo/kickgo/kick/console"
 	"github.com/kickgo/kickgo/kick/kicktest"
 )
 
 func TestEveryRouteButTheDocsAndProbesNeedsAToken(t *testing.T) {
 	t.Parallel()
 	service := startWith(t, env{"TASKAPI_TOKENS": users})
-	public := regexp.MustCompile(`^/(docs|openapi\.json|health)(/|$)`)
+	public := regexp.MustCompile(`^(/docs|/openapi\.json|/health|` + console.Path + `)(/|$)`)
 	for _, route := range service.Routes() {
 		if route.Method() != http.MethodOptions && !public.MatchString(route.Path()) {
 			for _, caller := range []*kicktest.App{service, service.As("wrong")} {
