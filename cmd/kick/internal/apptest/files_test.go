@@ -14,7 +14,7 @@ func TestNewLeavesNothingWhenItsTerminalCloses(t *testing.T) {
 	t.Parallel()
 	tools, dir := t.TempDir(), t.TempDir()
 	write(t, tools, "go", "#!/bin/sh\n[ $1 = mod ] || exit 0\nkill -s HUP $PPID\nexec sleep 20\n")
-	must(t, os.Chmod(filepath.Join(tools, "go"), 0o700))
+	must(t, os.Chmod(filepath.Join(tools, "go"), 0o700)) //nolint:gosec // it has to run
 	_, log := kick(t, 1, root, "PATH="+tools+":/usr/bin:/bin new "+dir+"/shop --framework .")
 	has(t, log, "interrupted")
 	if files, _ := os.ReadDir(dir); len(files) > 0 {
