@@ -3,6 +3,7 @@ package expiring
 
 import (
 	"container/list"
+	"iter"
 	"time"
 )
 
@@ -59,5 +60,19 @@ func (m *Map[K, V]) Delete(key K) {
 	if element := m.entries[key]; element != nil {
 		m.byUse.Remove(element)
 		delete(m.entries, key)
+	}
+}
+
+// Full reports whether a new key would take the place of another.
+func (m *Map[K, V]) Full() bool { return len(m.entries) >= m.most }
+
+// All yields the entries, expired or not, from the one that was used longest ago.
+func (m *Map[K, V]) All() iter.Seq2[K, *Entry[K, V]] {
+	return func(yield func(K, *Entry[K, V]) bool) {
+		for element := m.byUse.Back(); element != nil; element = element.Prev() {
+			if entry := element.Value.(*Entry[K, V]); !yield(entry.key, entry) {
+				return
+			}
+		}
 	}
 }

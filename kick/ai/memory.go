@@ -12,8 +12,8 @@ import (
 
 // MemoryOptions bound the memory of [NewMemory]. A value that is not positive takes the default.
 type MemoryOptions struct {
-	// Conversations is how many are kept, over all users. The one that was used longest ago
-	// makes room for a new one. Default: 1000.
+	// Conversations is how many are kept, over all users. To make room for a new one, the user
+	// who has the most loses the one that they used longest ago. Default: 1000.
 	Conversations int
 	// Bytes is how much is kept of each, the latest first. Default: 256 KiB.
 	Bytes int
@@ -54,8 +54,32 @@ func (m *localMemory) Append(_ context.Context, key ConversationKey, messages []
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	latest, now := window(slices.Concat(m.load(key), messages), m.bytes, sizeOf), time.Now()
+	if m.kept.Delete(key); m.kept.Full() {
+		m.kept.Delete(m.spare(key, now))
+	}
 	m.kept.Put(key, slices.Clone(latest), now, now.Add(m.ttl)) // a copy lets go of the rest
 	return nil
+}
+
+// spare chooses the conversation that makes room for another. Users are counted over all hosts
+// first, since a caller can make hosts up, and then on each, where namesakes are different people.
+func (m *localMemory) spare(added ConversationKey, now time.Time) (chosen ConversationKey) {
+	owner := func(key ConversationKey) [2]string { return [2]string{key.Host, key.User} }
+	anywhere, onHost := map[string]int{added.User: 1}, map[[2]string]int{owner(added): 1}
+	for key, entry := range m.kept.All() {
+		if !now.Before(entry.Expires) {
+			return key
+		}
+		anywhere[key.User]++
+		onHost[owner(key)]++
+	}
+	var most, mostOnHost int
+	for key := range m.kept.All() {
+		if n, here := anywhere[key.User], onHost[owner(key)]; n > most || n == most && here > mostOnHost {
+			chosen, most, mostOnHost = key, n, here
+		}
+	}
+	return chosen
 }
 
 func (m *localMemory) Delete(_ context.Context, key ConversationKey) error {

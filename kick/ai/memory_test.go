@@ -97,3 +97,28 @@ func TestTheDefaultMemoryIsBounded(t *testing.T) {
 		equal(t, kept("c"), "")
 	})
 }
+
+func TestAFloodOfConversationsCrowdsOutOnlyItsOwn(t *testing.T) {
+	t.Parallel()
+	for name, flood := range map[string]func(string) ai.ConversationKey{
+		"of names":      func(s string) ai.ConversationKey { return ai.ConversationKey{Host: "a", User: "eve", ID: s} },
+		"of hosts":      func(s string) ai.ConversationKey { return ai.ConversationKey{Host: "a:" + s, User: "eve"} },
+		"by a namesake": func(s string) ai.ConversationKey { return ai.ConversationKey{Host: "b", User: "ada", ID: s} },
+	} {
+		memory := ai.NewMemory(ai.MemoryOptions{Conversations: 4})
+		keys := []ai.ConversationKey{{Host: "a", User: "ada"}, {Host: "a", User: "bob"}}
+		for _, digit := range "123456" {
+			keys = append(keys, flood(string(digit)))
+		}
+		for _, key := range keys {
+			equal(t, memory.Append(t.Context(), key, []ai.Message{{Role: ai.RoleUser}}), nil)
+		}
+		var kept []int
+		for i, key := range keys {
+			if messages, _ := memory.Load(t.Context(), key); messages != nil {
+				kept = append(kept, i)
+			}
+		}
+		equal(t, []any{name, kept}, []any{name, []int{0, 1, 6, 7}})
+	}
+}
