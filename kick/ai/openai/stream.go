@@ -63,7 +63,9 @@ func (d *draft) add(chunk *sdk.ChatCompletionChunk) {
 		}
 		d.attempt.Say(choice.Delta.Content + choice.Delta.Refusal)
 		d.refused = d.refused || choice.Delta.Refusal != ""
-		d.finish = cmp.Or(choice.FinishReason, d.finish)
+		if d.finish == "" || stops[d.finish] == ai.StopDone { // a closing "stop" does not mend a reply that was cut off
+			d.finish = cmp.Or(choice.FinishReason, d.finish)
+		}
 		for _, piece := range choice.Delta.ToolCalls {
 			d.calls.add(piece)
 		}

@@ -29,6 +29,10 @@ func TestAStreamBecomesAReply(t *testing.T) {
 		"a call is cut off":  {[]string{piece(`"index":0,"id":"a","function":{"name":"get","arguments":"{"}`), finish("length"), done}, "", []ai.ToolCall{{ID: "a", Name: "get", Arguments: "{"}}, ai.StopCutOff, ai.Usage{}},
 		"no usage, no DONE":  {[]string{delta(`"content":"Hi"`), finish("eos")}, "Hi", nil, ai.StopDone, ai.Usage{}},
 		"comments and nulls": {[]string{": keep-alive", `data: {"choices":null,"error":null}`, `data: {"choices":[{"delta":{"content":"Hi","tool_calls":null},"finish_reason":"stop"}]}`}, "Hi", nil, ai.StopDone, ai.Usage{}},
+		"a stop after a cut-off": {
+			[]string{piece(`"index":0,"id":"a","function":{"name":"wipe"}`), finish("length"), finish("stop"), done},
+			"", []ai.ToolCall{{ID: "a", Name: "wipe"}}, ai.StopCutOff, ai.Usage{},
+		},
 		"usage more than once": {
 			[]string{`data: {"choices":[{"delta":{"content":"Hi"}}],"usage":{"prompt_tokens":30,"completion_tokens":1}}`, finish("stop"), usage, delta(""), done},
 			"Hi", nil, ai.StopDone, counted,
