@@ -15,6 +15,7 @@ type Offer struct {
 	InputSchema []byte // the user's, or nil
 	ReadOnly    bool
 	Scopes      []string // on top of the route's own
+	Forwarded   []string // the server's ForwardHeaders
 	// Visible is the server's filter, or nil. It is the user's code, and may panic.
 	Visible func(http.Header, pipeline.Client, *auth.Principal) bool
 }

@@ -11,11 +11,13 @@ package ai
 import (
 	"errors"
 	"reflect"
+	"slices"
 	"sync"
 
 	"github.com/kickgo/kickgo/internal/boot"
 	"github.com/kickgo/kickgo/internal/inject"
 	"github.com/kickgo/kickgo/internal/pipeline"
+	"github.com/kickgo/kickgo/internal/toolmap"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/di"
 	"github.com/kickgo/kickgo/kick/routing"
@@ -29,6 +31,7 @@ type Agent struct {
 	constructor *inject.Provider // of the options, if they come from the container
 	used        bool
 	configured  bool
+	ownHeaders  bool // the options name the ForwardHeaders
 
 	waiting []routing.Route // until every adapter has seen them
 	started bool
@@ -90,14 +93,23 @@ func (a *Agent) configure(h *kick.Host) error {
 		}
 		a.options = value.Interface().(Options)
 	}
+	a.ownHeaders = a.options.ForwardHeaders != nil
 	return a.site.Within("ai.Options", a.options.complete())
 }
 
 func (a *Agent) start(h *kick.Host) error {
 	faults, offered := []error{a.configure(h)}, false
 	for _, route := range a.waiting {
-		_, ok := offerOf(route)
-		faults, offered = append(faults, a.discover(route)), offered || ok
+		var offer toolmap.Offer
+		if offer, offered = offerOf(route); offered {
+			if !a.ownHeaders { // or a call would lose a header that narrows it, such as its tenant's
+				a.options.ForwardHeaders = slices.Concat(a.options.ForwardHeaders, offer.Forwarded)
+			}
+			break
+		}
+	}
+	for _, route := range a.waiting {
+		faults = append(faults, a.discover(route))
 	}
 	switch {
 	case a.engine == nil:

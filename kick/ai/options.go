@@ -33,7 +33,8 @@ type Options struct {
 	// MaxResultBytes is the largest answer of a route that the model is shown. Default: 100 KiB.
 	MaxResultBytes int
 	// ForwardHeaders are copied from the request that starts a run to each call. A list replaces
-	// the default: Authorization, Cookie, X-Request-Id, Traceparent and Tracestate.
+	// the default: Authorization, Cookie, X-Request-Id, Traceparent and Tracestate, and with
+	// ReuseMCP those that the MCP server forwards.
 	ForwardHeaders []string
 
 	// Memory keeps conversations. Default: [NewMemory] with its defaults.

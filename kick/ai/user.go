@@ -31,6 +31,11 @@ func (a *Agent) userOf(ctx context.Context) user {
 		request:   pipeline.Inner{Header: x.Request.Header, Client: x.Client, RemoteAddr: x.Request.RemoteAddr, ID: x.ID(), Verified: x.Verified},
 		principal: caller.Principal(x),
 	}
+	if x.InProcess() && x.Call == nil { // Fetch hands on what its maker verified, but may be for someone else
+		if u.principal, _ = auth.Caller.Lookup(x); u.principal == nil {
+			u.request.Verified = nil
+		}
+	}
 	for ; x != nil; x = x.Parent() {
 		if x.Tool != "" {
 			u.depth++

@@ -114,3 +114,35 @@ func TestARouteThatAsksAQuestionFailsClearly(t *testing.T) {
 	fails(t, result, "input_required", "an agent cannot pass on")
 	equal(t, strings.Contains(result.Text, `"state"`), false)
 }
+
+func TestARunInAFetchedRequestIsNotThatOfWhoeverFetchedIt(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, ai.Options{}, routes{routing.Get("/scoped", never(t), auth.Public, tool("scoped"), ai.Tool{Scopes: []string{"write"}})})
+	r.model.Add(aitest.Call("scoped", nil), aitest.Echo)
+	r.inside("/work", func(ctx context.Context) {
+		r.work <- func(ctx context.Context) {
+			result, _ := r.agent.Run(ctx, ai.Run{Prompt: "Go."})
+			has(t, result.Text, "insufficient_scope")
+			has(t, fmt.Sprint(r.agent.Forget(ctx, "c")), "only a known user")
+		}
+		asBob, _ := http.NewRequestWithContext(ctx, http.MethodPost, "/open/work", nil)
+		asBob.Header.Set("Authorization", "Bearer bob")
+		if res, err := r.Fetch(asBob); err == nil {
+			_ = res.Body.Close()
+		}
+	})
+}
+
+func TestReusedToolsKeepTheHeadersThatMCPForwards(t *testing.T) {
+	t.Parallel()
+	tenant := func(ctx context.Context, _ routing.None) (string, error) {
+		return "in " + routing.Request(ctx).Header.Get("X-Tenant"), nil
+	}
+	for want, own := range map[string][]string{"in acme": nil, "in ": {"Authorization"}} {
+		r := newRig(t, ai.Options{ReuseMCP: true, ForwardHeaders: own},
+			routes{routing.Get("/own", tenant, tool("own")), routing.Get("/reused", tenant, mcp.Tool{Name: "reused", Description: "For a test."})},
+			mcp.Adapter(mcp.Options{Name: "test", ForwardHeaders: []string{"Authorization", "x-tenant"}}))
+		r = r.with(r.WithHeader("X-Tenant", "acme"))
+		equal(t, []string{r.call(t, ai.Run{}, "reused", nil).Text, r.call(t, ai.Run{}, "own", nil).Text}, []string{want, want})
+	}
+}
