@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"net"
 	"net/http"
 	"net/netip"
 	"slices"
@@ -21,6 +22,11 @@ func (c Client) Hostname() string {
 		host = host[:colon]
 	}
 	return strings.TrimSuffix(strings.Trim(host, "[]"), ".")
+}
+
+// IsLoopback reports whether a host name, without its port, can only mean this machine.
+func IsLoopback(hostname string) bool {
+	return hostname == "localhost" || strings.HasSuffix(hostname, ".localhost") || net.ParseIP(hostname).IsLoopback()
 }
 
 // Origin returns scheme://host, without a port that the scheme implies.

@@ -10,7 +10,6 @@ package ai
 
 import (
 	"errors"
-	"reflect"
 	"slices"
 	"sync"
 
@@ -28,7 +27,7 @@ import (
 type Agent struct {
 	site        boot.Site
 	options     Options
-	constructor *inject.Provider // of the options, if they come from the container
+	constructor func(*inject.Container) (Options, error) // nil unless the options come from the container
 	used        bool
 	configured  bool
 	ownHeaders  bool // the options name the ForwardHeaders
@@ -47,7 +46,7 @@ func Adapter(options Options) *Agent { return &Agent{site: boot.Caller(), option
 // the container. It returns Options, with or without an error.
 func AdapterFrom(constructor any) *Agent {
 	site := boot.Caller()
-	return &Agent{site: site, constructor: new(inject.Construct(site, constructor, reflect.TypeFor[Options]()))}
+	return &Agent{site: site, constructor: inject.Maker[Options](site, constructor)}
 }
 
 // Lifecycle makes a a kick.Adapter, named "ai".
@@ -86,12 +85,12 @@ func (a *Agent) configure(h *kick.Host) error {
 	}
 	a.configured = true
 	if a.constructor != nil {
-		value, err := (*inject.Container)(h.Container()).Call(*a.constructor)
+		options, err := a.constructor((*inject.Container)(h.Container()))
 		if err != nil {
 			_ = a.options.complete() // so that routes can still be looked at
 			return a.site.Within("ai.Options", err)
 		}
-		a.options = value.Interface().(Options)
+		a.options = options
 	}
 	a.ownHeaders = a.options.ForwardHeaders != nil
 	return a.site.Within("ai.Options", a.options.complete())

@@ -2,7 +2,6 @@ package console
 
 import (
 	"net/http"
-	"net/netip"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -23,7 +22,7 @@ const pageHeader = "Kick-Console"
 func localOnly(next echo.HandlerFunc) echo.HandlerFunc {
 	return pipeline.Step(func(c echo.Context, x *pipeline.Exchange) error {
 		// A route that fetches a path of its caller's choosing is a proxy too.
-		if forwarded(x.Request.Header) || x.Parent() != nil || !x.Client.Addr.IsLoopback() || !isLoopback(x.Client.Hostname()) {
+		if forwarded(x.Request.Header) || x.Parent() != nil || !x.Client.Addr.IsLoopback() || !pipeline.IsLoopback(x.Client.Hostname()) {
 			return problem.New(http.StatusNotFound, "nothing is served here")
 		}
 		h := c.Response().Header()
@@ -44,11 +43,6 @@ func forwarded(h http.Header) bool {
 		}
 	}
 	return false
-}
-
-func isLoopback(hostname string) bool {
-	addr, _ := netip.ParseAddr(hostname) // a name gives the zero address
-	return hostname == "localhost" || strings.HasSuffix(hostname, ".localhost") || addr.IsLoopback()
 }
 
 // ownPageOnly refuses other sites' pages, even those that the app's CORS policy allows.

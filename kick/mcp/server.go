@@ -14,7 +14,6 @@ import (
 	"errors"
 	"net"
 	"net/http"
-	"reflect"
 	"slices"
 	"sync"
 
@@ -39,7 +38,7 @@ import (
 type Server struct {
 	site        boot.Site
 	options     Options
-	constructor *inject.Provider // of the options, if they come from the container
+	constructor func(*inject.Container) (Options, error) // nil unless the options come from the container
 	used        bool
 	configured  bool
 	noDirect    bool
@@ -62,7 +61,7 @@ func Adapter(options Options) *Server { return &Server{site: boot.Caller(), opti
 // the container. It returns Options, with or without an error.
 func AdapterFrom(constructor any) *Server {
 	site := boot.Caller()
-	return &Server{site: site, constructor: new(inject.Construct(site, constructor, reflect.TypeFor[Options]()))}
+	return &Server{site: site, constructor: inject.Maker[Options](site, constructor)}
 }
 
 // Lifecycle makes s a kick.Adapter, named "mcp".
@@ -106,9 +105,9 @@ func (s *Server) configure(h *kick.Host) error {
 	s.configured = true
 	var faults []error
 	if s.constructor != nil {
-		value, err := (*inject.Container)(h.Container()).Call(*s.constructor)
+		options, err := s.constructor((*inject.Container)(h.Container()))
 		if faults = append(faults, err); err == nil {
-			s.options = value.Interface().(Options)
+			s.options = options
 		} else {
 			s.options.Name = "unknown"
 		}

@@ -2,7 +2,6 @@ package oidc
 
 import (
 	"errors"
-	"net"
 	"net/http"
 	"net/url"
 	"slices"
@@ -10,6 +9,7 @@ import (
 	"time"
 
 	"github.com/kickgo/kickgo/internal/boot"
+	"github.com/kickgo/kickgo/internal/pipeline"
 	"github.com/kickgo/kickgo/kick/auth"
 )
 
@@ -79,6 +79,6 @@ func (c *Config) audience(req auth.RequestInfo) []string {
 // secure reports whether what is fetched from u is safe from the network in between.
 func secure(u *url.URL) bool {
 	name := u.Hostname()
-	loopback := name == "localhost" || strings.HasSuffix(name, ".localhost") || net.ParseIP(name).IsLoopback()
+	loopback := pipeline.IsLoopback(name)
 	return name != "" && (u.Scheme == "https" || u.Scheme == "http" && loopback)
 }

@@ -60,8 +60,8 @@ func (g *Gate) authenticate(ctx context.Context, caller *catalog.Caller, hostIsO
 // vouchesFor reports whether a host that has passed checkHost is known to be this server's.
 // Otherwise a token for another service would pass, sent with that service's Host.
 func (g *Gate) vouchesFor(c pipeline.Client, r *http.Request) bool {
-	if !g.limitsHosts() || isLoopback(c) {
-		return isLoopback(c)
+	if loopback := pipeline.IsLoopback(c.Hostname()); loopback || !g.limitsHosts() {
+		return loopback
 	}
 	_, port, err := net.SplitHostPort(strings.TrimPrefix(c.Origin(), c.Scheme+"://"))
 	local, overSocket := r.Context().Value(http.LocalAddrContextKey).(net.Addr)

@@ -5,7 +5,6 @@ package gate
 import (
 	"context"
 	"log/slog"
-	"net"
 	"net/http"
 	"net/netip"
 	"slices"
@@ -74,7 +73,7 @@ func (g *Gate) Admit(w http.ResponseWriter, r *http.Request, caller *catalog.Cal
 // Local returns the caller of a message over stdio, where the operator gives host and token.
 func (g *Gate) Local(ctx context.Context, host, token string) (catalog.Caller, *catalog.Error) {
 	client := pipeline.Client{Scheme: "https", Host: strings.ToLower(host), Addr: netip.AddrFrom4([4]byte{127, 0, 0, 1})}
-	if isLoopback(client) {
+	if pipeline.IsLoopback(client.Hostname()) {
 		client.Scheme = "http"
 	}
 	caller := catalog.Caller{Header: http.Header{}, Client: client, RemoteAddr: client.RemoteAddr(), Resource: g.resource}
@@ -122,11 +121,6 @@ func (g *Gate) try(caller *catalog.Caller, what string, run func() error) bool {
 		g.Logger.Error("the MCP endpoint's "+what+" failed", "request_id", caller.RequestID, "error", caller.Redact(err.Error()))
 	}
 	return err == nil
-}
-
-func isLoopback(c pipeline.Client) bool {
-	name := c.Hostname()
-	return name == "localhost" || strings.HasSuffix(name, ".localhost") || net.ParseIP(name).IsLoopback()
 }
 
 // Resource returns the endpoint's URL as a client knows it.
