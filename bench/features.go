@@ -75,5 +75,6 @@ func features() []benchCase {
 	all = append(all, middlewareCases()...)
 	all = append(all, searchCases()...)
 	all = append(all, agentCases()...)
+	all = append(all, consoleCases()...)
 	return all
 }
