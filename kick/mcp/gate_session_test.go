@@ -2,6 +2,7 @@ package mcp_test
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -148,6 +149,38 @@ func TestListenStreamsAreCapped(t *testing.T) {
 		gateMust(t, first.Close())
 		synctest.Wait()
 		c.listen().is(http.StatusOK)
+	})
+}
+
+func TestOneCallerCannotTakeEverySession(t *testing.T) {
+	t.Parallel()
+	for limit, options := range map[int]mcp.Options{100: {}, 2: {MaxSessions: 4}, 3: {MaxSessions: 4, MaxSessionsPerCaller: 3}} {
+		options.Auth = gateAuth()
+		c := gateBoot(t, options).raw(t, kicktest.Legacy)
+		var last gateClient
+		for range limit {
+			last = c.as("ada").begin()
+		}
+		refusal := c.as("ada-renewed").from("192.0.2.9").on("b.test").hello().refused(http.StatusTooManyRequests, fmt.Sprintf("limit of %d open sessions", limit))
+		gateEqual(t, refusal.header.Get("Retry-After"), "5")
+		c.as("bob").begin().call("echo").is(http.StatusOK)
+		last.open(http.MethodDelete, "").whole().is(http.StatusNoContent)
+		c.as("ada").begin().call("echo").is(http.StatusOK)
+	}
+}
+
+func TestOneCallerCannotTakeEveryListenStream(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		c := gateBoot(t, mcp.Options{Auth: gateAuth(), MaxSessions: 3}).raw(t, kicktest.Modern)
+		first := c.as("ada").listen()
+		first.is(http.StatusOK)
+		c.as("ada").listen().whole().refused(http.StatusTooManyRequests, "limit of 1 open listeners")
+		c.as("bob").listen().is(http.StatusOK)
+
+		gateMust(t, first.Close())
+		synctest.Wait()
+		c.as("ada").listen().is(http.StatusOK)
 	})
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/kickgo/kickgo/internal/boot"
 	"github.com/kickgo/kickgo/internal/pipeline"
 	"github.com/kickgo/kickgo/internal/toolmap"
+	"github.com/kickgo/kickgo/kick/mcp/internal/gate"
 	"github.com/kickgo/kickgo/kick/routing"
 )
 
@@ -56,6 +57,9 @@ type Options struct {
 	Stateless bool
 	// MaxSessions caps sessions, and separately listen streams. Past it comes 503. Default: 1000.
 	MaxSessions int
+	// MaxSessionsPerCaller caps both for each caller whom Auth has let in. Past it comes 429.
+	// Default: 100, or half of MaxSessions if that is less.
+	MaxSessionsPerCaller int
 	// SessionIdleTimeout closes a session that has no call or stream open for this long.
 	// Default: 30 minutes. Negative means never.
 	SessionIdleTimeout time.Duration
@@ -145,6 +149,7 @@ func (o *Options) complete() error {
 	o.Version, o.Transport, o.Mode = cmp.Or(o.Version, "0.0.0"), cmp.Or(o.Transport, HTTP), cmp.Or(o.Mode, Explicit)
 	o.Path = pipeline.JoinPath(cmp.Or(o.Path, cmp.Or(o.BasePath, "/_mcp")+"/messages"))
 	o.MaxSessions, o.SessionIdleTimeout = cmp.Or(o.MaxSessions, 1000), cmp.Or(o.SessionIdleTimeout, 30*time.Minute)
+	o.MaxSessionsPerCaller = cmp.Or(o.MaxSessionsPerCaller, min(100, max(o.MaxSessions/2, 1)))
 	o.MaxResultBytes, o.QuestionTimeout = cmp.Or(o.MaxResultBytes, 4<<20), cmp.Or(o.QuestionTimeout, 10*time.Minute)
 	if o.ToolName == nil {
 		o.ToolName = DefaultName
@@ -160,8 +165,8 @@ func (o *Options) complete() error {
 	check(o.Mode == Explicit || o.Mode == Auto, "Mode is %q, which is not explicit or auto", o.Mode)
 	check(o.Mode == Auto || len(o.Include)+len(o.Exclude) == 0, "Include and Exclude have no effect unless Mode is mcp.Auto; to hide a marked route, use HideWhen")
 	check(!strings.ContainsAny(o.Path, ":*"), "Path is %s, but the endpoint's path has no parameters", o.Path)
-	check(min(o.MaxSessions, o.MaxResultBytes) > 0 && min(o.ToolTimeout, o.QuestionTimeout, o.Cache.TTL) >= 0,
-		"MaxSessions, MaxResultBytes, ToolTimeout, QuestionTimeout and Cache.TTL cannot be negative")
+	check(min(o.MaxSessions, o.MaxSessionsPerCaller, o.MaxResultBytes) > 0 && min(o.ToolTimeout, o.QuestionTimeout, o.Cache.TTL) >= 0,
+		"MaxSessions, MaxSessionsPerCaller, MaxResultBytes, ToolTimeout, QuestionTimeout and Cache.TTL cannot be negative")
 	check(len(o.RequestStateKey) >= 32, "RequestStateKey has %d bytes, and needs at least 32", len(o.RequestStateKey))
 	check(!o.Cache.Public || o.ToolFilter == nil && o.ResourceFilter == nil && o.PromptFilter == nil,
 		"Cache.Public would share lists that a filter makes different for each caller")
@@ -169,6 +174,10 @@ func (o *Options) complete() error {
 		check(slices.Contains([]string{"GET", "POST", "PUT", "PATCH", "DELETE"}, method), "Include has %q, which is not GET, POST, PUT, PATCH or DELETE", method)
 	}
 	return errors.Join(append(faults, err)...)
+}
+
+func (o *Options) slots(of string) *gate.Slots {
+	return &gate.Slots{Of: of, Max: o.MaxSessions, PerCaller: o.MaxSessionsPerCaller}
 }
 
 // normalized returns a copy of list with each entry trimmed and in its usual form.

@@ -128,7 +128,8 @@ func (s *Server) configure(h *kick.Host) error {
 	s.wire = wire.New(wire.Config{
 		Name: o.Name, Version: o.Version, Description: o.Description, Instructions: o.Instructions,
 		Gate: g, Stateless: o.Stateless, NoDirectPath: s.noDirect,
-		Sessions: &gate.Sessions{Max: o.MaxSessions, Idle: o.SessionIdleTimeout},
+		Sessions:  &gate.Sessions{Slots: o.slots("session"), Idle: o.SessionIdleTimeout},
+		Listeners: o.slots("listener"),
 		Catalog: catalog.New(catalog.Config{
 			Logger: h.Logger(), ServerInfo: info, Forward: o.ForwardHeaders, Cache: catalog.Cache(o.Cache), ToolError: toolErrorText,
 			Limits: toolmap.Limits{Timeout: o.ToolTimeout, Result: o.MaxResultBytes},

@@ -82,7 +82,7 @@ func (g *Gate) Refuse(w http.ResponseWriter, caller *catalog.Caller, refusal *ca
 		}
 		h.Set("WWW-Authenticate", challenge.String())
 	}
-	if refusal.Status == http.StatusServiceUnavailable {
+	if refusal.Status == http.StatusServiceUnavailable || refusal.Status == http.StatusTooManyRequests {
 		h.Set("Retry-After", "5")
 	}
 	h.Set("Content-Type", "application/json")

@@ -14,12 +14,11 @@ import (
 
 // Sessions is the table of the sessions of 2025 clients.
 type Sessions struct {
-	Max  int
-	Idle time.Duration // none if not positive
+	Slots *Slots        // for sessions, and handshakes under way
+	Idle  time.Duration // none if not positive
 
 	mu     sync.RWMutex
 	byID   map[string]*Session
-	slots  int // sessions, and handshakes under way
 	closed bool
 }
 
@@ -28,6 +27,7 @@ type Session struct {
 	table *Sessions
 	owner catalog.Identity
 	host  string
+	free  func() // its slot
 
 	mu       sync.Mutex
 	id       string // empty until the handshake succeeds
@@ -53,14 +53,17 @@ func NewSession() *Session { return &Session{logLevel: "info"} }
 
 // Reserve takes a slot for a handshake. Close the session unless it gets opened.
 func (t *Sessions) Reserve(caller *catalog.Caller) (*Session, *catalog.Error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.closed || t.slots >= t.Max {
-		return nil, catalog.Refusal(http.StatusServiceUnavailable, catalog.CodeRefused, "the server has no room for another session; try again later")
+	t.mu.RLock()
+	defer t.mu.RUnlock()
+	if t.closed {
+		return nil, t.Slots.full()
 	}
-	t.slots++
+	free, refusal := t.Slots.Take(caller)
+	if refusal != nil {
+		return nil, refusal
+	}
 	s := NewSession()
-	s.table, s.owner, s.host = t, caller.Identity(), caller.Client.Hostname()
+	s.table, s.owner, s.host, s.free = t, caller.Identity(), caller.Client.Hostname(), free
 	return s, nil
 }
 
@@ -161,8 +164,8 @@ func (s *Session) close() {
 	}
 	s.table.mu.Lock()
 	delete(s.table.byID, s.id)
-	s.table.slots--
 	s.table.mu.Unlock()
+	s.free()
 	if s.timer != nil {
 		s.timer.Stop()
 	}

@@ -201,10 +201,11 @@ func (p *post) initialize(ctx context.Context) (refusal *catalog.Error) {
 // listen serves a stream of notices: a session's GET, or a listen request.
 func (p *post) listen(ctx context.Context) *catalog.Error {
 	if p.message.Method == methodListen {
-		defer p.listeners.Add(-1)
-		if p.listeners.Add(1) > int64(p.Sessions.Max) {
-			return catalog.Refusal(http.StatusServiceUnavailable, catalog.CodeRefused, "the server has no room for another listener; try again later")
+		free, refusal := p.Listeners.Take(&p.request.Caller)
+		if refusal != nil {
+			return refusal
 		}
+		defer free()
 	}
 	ctx, cancel := p.streamContext(ctx, p.request.Principal)
 	defer cancel()

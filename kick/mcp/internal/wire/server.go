@@ -9,7 +9,6 @@ import (
 	"context"
 	"net/http"
 	"sync"
-	"sync/atomic"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -25,6 +24,7 @@ type Config struct {
 	Gate      *gate.Gate
 	Catalog   *catalog.Catalog
 	Sessions  *gate.Sessions
+	Listeners *gate.Slots
 	Stateless bool
 	// Closing ends when shutdown begins.
 	Closing context.Context
@@ -38,7 +38,6 @@ type Server struct {
 
 	sdk                 *sdk.Server
 	stateful, stateless http.Handler
-	listeners           atomic.Int64
 	updates             updates
 	background          sync.WaitGroup
 }
