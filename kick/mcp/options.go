@@ -98,6 +98,9 @@ type Options struct {
 	MaxResultBytes int
 	// Cache says how clients may keep lists. Default: not at all.
 	Cache Cache
+	// Updates carries [Server.ResourceUpdated] to the subscribers on other replicas.
+	// Default: only those on this one are told.
+	Updates Topic
 
 	// RequestStateKey signs the state that carries answers from round to round. Replicas
 	// must share it. It has at least 32 bytes. Default: random, for this process.

@@ -109,22 +109,6 @@ func (s *Server) UnregisterResourceProvider(name string) bool {
 	return s.unregister(catalog.Resource, name)
 }
 
-// ResourceUpdated tells the subscribers of uri that it has changed, without waiting for them.
-// Inside a request only those on its host are told, so tenants stay apart; outside, all are.
-func (s *Server) ResourceUpdated(ctx context.Context, uri string) {
-	s.ResourceUpdatedOn(routing.ClientOf(ctx).Host, uri)
-}
-
-// ResourceUpdatedOn is like [Server.ResourceUpdated] for a given host, or for all if it is "".
-func (s *Server) ResourceUpdatedOn(host, uri string) {
-	s.mu.Lock()
-	w := s.wire
-	s.mu.Unlock()
-	if w != nil {
-		w.Updated(pipeline.Client{Host: strings.ToLower(host)}.Hostname(), uri)
-	}
-}
-
 var replyTypes = map[pipeline.Reply]string{pipeline.ReplyJSON: input.JSONType, pipeline.ReplyText: "text/plain"}
 
 func (s *Server) resourceItem(route routing.Route, r Resource, provider string) (*catalog.Item, error) {

@@ -75,6 +75,7 @@ func (s *Server) Lifecycle() kick.Hooks {
 		Name: "mcp",
 		BeforeMount: func(setup *kick.Setup) error {
 			s.used = true
+			setup.OnFailure(s.stdio.restore)
 			s.stdio.claim(s.options.Transport) // before any constructor can print
 			setup.Provide(di.Provider(inject.Value(s.site, s)))
 			return nil
@@ -166,6 +167,7 @@ func (s *Server) mount(h *kick.Host) error {
 	if err := s.registerEarly(engine); err != nil {
 		return err
 	}
+	s.listen()
 	inspect.Extend(h, s.describeIn)
 	return s.stdio.offer(h, s.wire)
 }

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -54,7 +55,7 @@ func (s *Server) watch(t *ticket, session *sdk.ServerSession, uri string) error 
 		return err
 	}
 	if !s.updates.add(session, t.caller.Client.Hostname(), uri) {
-		return &catalog.Error{Code: catalog.CodeRefused, Message: "too many subscriptions"}
+		return &catalog.Error{Code: catalog.CodeRefused, Message: fmt.Sprintf("too many subscriptions: the limit is %d", maxSubscriptions)}
 	}
 	return nil
 }
@@ -118,6 +119,19 @@ func (u *updates) close() {
 // changed. It does not wait for them: notices queue up, and repeats merge.
 func (s *Server) Updated(host, uri string) {
 	_ = s.sdk.ResourceUpdated(context.Background(), &sdk.ResourceUpdatedNotificationParams{URI: uri, Meta: sdk.Meta{hostKey: host}}) // it has no failure to report
+}
+
+// AllUpdated tells every subscriber that each resource it watches may have changed.
+func (s *Server) AllUpdated() {
+	watched := map[string]bool{}
+	s.updates.mu.Lock()
+	for _, w := range s.updates.watchers {
+		maps.Copy(watched, w.uris)
+	}
+	s.updates.mu.Unlock()
+	for uri := range watched {
+		s.Updated("", uri)
+	}
 }
 
 // keepToHost is the sending middleware that drops an update for another host's subscriber.

@@ -1,0 +1,93 @@
+package redis_test
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	goredis "github.com/redis/go-redis/v9"
+	"go.uber.org/goleak"
+
+	"github.com/kickgo/kickgo/internal/testserver"
+	"github.com/kickgo/kickgo/kick"
+	"github.com/kickgo/kickgo/kick/di"
+	"github.com/kickgo/kickgo/kick/kicktest"
+	"github.com/kickgo/kickgo/kick/redis"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+// patience is how long a test waits for what must happen.
+const patience = 30 * time.Second
+
+// shared provides a client, with a prefix and a timeout that a busy machine meets.
+func shared(o redis.Options, more ...di.Provider) kick.Module {
+	o.Prefix, o.Timeout = cmp.Or(o.Prefix, "test"), cmp.Or(o.Timeout, 10*time.Second)
+	return kick.Module{Name: "shared", Providers: append(more, di.Value(o), di.Provide(redis.New))}
+}
+
+func resolve[T any](t *testing.T, app *kicktest.App) T {
+	t.Helper()
+	service, err := di.Resolve[T](app.Container())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return service
+}
+
+// inspector is a client of the test's own.
+func inspector(t *testing.T, server *testserver.Server) *goredis.Client {
+	t.Helper()
+	client := goredis.NewClient(&goredis.Options{Addr: server.Addr, Protocol: 2})
+	t.Cleanup(func() { _ = client.Close() })
+	return client
+}
+
+func eventually(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(patience); !holds(); time.Sleep(5 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("never saw that %s", what)
+		}
+	}
+}
+
+func awaitReady(t *testing.T, apps ...*kicktest.App) {
+	t.Helper()
+	for _, app := range apps {
+		eventually(t, "the app is ready", func() bool { return app.Container().Health(context.Background()) == nil })
+	}
+}
+
+// A record collects text from any goroutine.
+type record struct {
+	mu   sync.Mutex
+	text strings.Builder
+}
+
+func (r *record) Write(p []byte) (int, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.text.Write(p)
+}
+
+func (r *record) add(word string) { _, _ = r.Write([]byte(word + " ")) }
+
+func (r *record) String() string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return strings.TrimSpace(r.text.String())
+}
+
+func (r *record) logger() *slog.Logger { return slog.New(slog.NewTextHandler(r, nil)) }
+
+// await returns the text once it has part in it.
+func (r *record) await(t *testing.T, part string) string {
+	t.Helper()
+	eventually(t, part+" came", func() bool { return strings.Contains(r.String(), part) })
+	return r.String()
+}
