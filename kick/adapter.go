@@ -30,7 +30,8 @@ type Hooks struct {
 	// OnRouteMount runs for each controller once its routes are mounted. It also runs on a
 	// boot that is going to fail, so that all mistakes are reported together.
 	OnRouteMount func(*Host, Mounted) error
-	// BeforeStart runs when all controllers are mounted, before services start.
+	// BeforeStart runs when all controllers are mounted, before services start. It runs even if
+	// another adapter's has failed, unless After names that adapter.
 	BeforeStart func(*Host) error
 	// AfterStart runs in Run, once the app is listening. An error shuts the app down.
 	AfterStart func(context.Context, *App) error

@@ -64,7 +64,36 @@ func TestAFailedBootStopsOnlyTheAdaptersThatStarted(t *testing.T) {
 	_, err := quiet().Bootstrap([]kick.Module{{Providers: []di.Provider{tr.service()}}}, tr.adapter("a"), broken, tr.adapter("c"))
 	mentions(t, err, "adapter b: no licence")
 	equal(t, errors.Is(err, cause), true)
-	equal(t, tr.take(), "a BeforeMount, b BeforeMount, c BeforeMount, build, a BeforeStart, a BeforeShutdown, a Shutdown")
+	equal(t, tr.take(), "a BeforeMount, b BeforeMount, c BeforeMount, build, a BeforeStart, c BeforeStart, c BeforeShutdown, a BeforeShutdown, c Shutdown, a Shutdown")
+}
+
+func TestEveryBeforeStartErrorIsReportedButNoneThatFollowsFromAnother(t *testing.T) {
+	t.Parallel()
+	failing := func(name string, after ...string) kick.Hooks {
+		return kick.Hooks{Name: name, After: after, BeforeStart: func(*kick.Host) error { return errors.New("broken") }}
+	}
+	_, err := quiet().Bootstrap(nil, failing("a"), failing("b", "a"), failing("c", "b"), failing("d"))
+	mentions(t, err, "2 problems", "adapter a: broken", "adapter d: broken")
+}
+
+func TestWhatAnAdapterChangedIsUndoneOnlyIfBootFails(t *testing.T) {
+	t.Parallel()
+	var tr trace
+	undoing := kick.Hooks{BeforeMount: func(s *kick.Setup) error {
+		s.OnFailure(func() { tr.add("first") })
+		s.OnFailure(func() { tr.add("second") })
+		return nil
+	}}
+	kicktest.New(t, nil, undoing)
+	equal(t, tr.take(), "")
+	for _, broken := range []kick.Hooks{
+		{BeforeMount: func(*kick.Setup) error { return errors.ErrUnsupported }},
+		{BeforeStart: func(*kick.Host) error { return errors.ErrUnsupported }},
+	} {
+		_, err := quiet().Bootstrap(nil, undoing, broken)
+		mentions(t, err, "unsupported")
+		equal(t, tr.take(), "second, first")
+	}
 }
 
 func TestTheChainRunsInOrder(t *testing.T) {

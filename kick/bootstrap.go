@@ -26,8 +26,8 @@ import (
 // Bootstrap builds an app with the default [Config], and starts its services.
 // End it with [App.Shutdown], unless [App.Run] does.
 //
-// The kick command sets KICK_INSPECT to the name of a new file. Bootstrap then starts no service:
-// it writes the app's description there, and ends the process.
+// When the kick command runs the program to inspect it, Bootstrap starts no service: it writes
+// the app's description, and ends the process.
 func Bootstrap(modules []Module, adapters ...Adapter) (*App, error) {
 	return Config{}.bootstrap(boot.Caller(), modules, adapters)
 }
@@ -43,33 +43,33 @@ func (c Config) bootstrap(site boot.Site, modules []Module, adapters []Adapter) 
 	hooks, orderFault := order(adapters)
 	app := &App{config: c, adapters: hooks, container: inject.New(), development: inDevelopment(), stopped: make(chan struct{})}
 	app.engine = pipeline.New(pipeline.Config{
-		Logger: c.Logger, LogRequests: !c.NoRequestLog, TrustedProxies: proxies, BodyLimit: c.BodyLimit, Container: app.container,
-		Subject: caller.Subject,
+		Logger: c.Logger, LogRequests: !c.NoRequestLog, TrustedProxies: proxies, BodyLimit: c.BodyLimit, HeaderLimit: c.HeaderLimit,
+		Container: app.container, Subject: caller.Subject,
 	})
 	h := &Host{App: app, site: site}
 	defer func() { h.booted = true }()
 
-	controllers := h.controllersOf(modules)
-	faults := []error{site.Within("Config", configFault), site.Within("Bootstrap", orderFault), h.build(modules, controllers)}
+	controllers, setup := h.controllersOf(modules), &Setup{}
+	faults := []error{site.Within("Config", configFault), site.Within("Bootstrap", orderFault), h.build(setup, modules, controllers)}
 	for _, controller := range controllers {
 		faults = append(faults, h.mountController(controller))
 	}
-	err := errors.Join(faults...)
+	err := errors.Join(append(faults, app.engine.FlagClashes())...)
 	if err == nil {
 		err = h.start()
 	}
 	if err != nil {
-		return nil, boot.Report(err, app.shutdownInTime())
+		return nil, boot.Report(err, app.shutdownInTime(), setup.rollBack())
 	}
 	app.delays.Store(app.standIn == nil)
 	return app, nil
 }
 
 // build gathers what modules and adapters bring, and makes the services.
-func (h *Host) build(modules []Module, controllers []controller) error {
-	setup := Setup{providers: []inject.Provider{
+func (h *Host) build(setup *Setup, modules []Module, controllers []controller) error {
+	setup.providers = []inject.Provider{
 		inject.Value(h.site, h.App), inject.Value(h.site, h.config.Logger), inject.Value(h.site, (*di.Lifecycle)(h.container.Lifecycle())),
-	}}
+	}
 	var custom []rules.Custom
 	for _, m := range modules {
 		for _, p := range m.Providers {
@@ -86,7 +86,7 @@ func (h *Host) build(modules []Module, controllers []controller) error {
 	var faults []error
 	for _, hooks := range h.adapters {
 		if hooks.BeforeMount != nil {
-			faults = append(faults, h.call(hooks, func() error { return hooks.BeforeMount(&setup) }))
+			faults = append(faults, h.call(hooks, func() error { return hooks.BeforeMount(setup) }))
 		}
 	}
 
@@ -106,7 +106,7 @@ func (h *Host) build(modules []Module, controllers []controller) error {
 	}
 	var ruleFault error
 	shared.Rules, ruleFault = rules.NewEngine(custom...)
-	address := &boot.Address{Host: env("HOST"), Port: env("PORT")}
+	address := &boot.Address{Host: boot.Env("HOST"), Port: boot.Env("PORT")}
 	setup.providers = append(setup.providers, inject.Value(h.site, shared.Rules), inject.Value(h.site, address)) // for kick/config
 	faults = append(faults, ruleFault, h.site.Within("Providers", h.container.Build(setup.providers, overrides)))
 	faults = append(faults, h.site.Within("Config", h.config.listenAt(*address)))
@@ -115,10 +115,33 @@ func (h *Host) build(modules []Module, controllers []controller) error {
 
 // start takes a sound app through BeforeStart, and starts its services.
 func (h *Host) start() error {
+	if err := errors.Join(h.startAdapters(), h.engine.FlagClashes()); err != nil {
+		return err
+	}
+	if err := h.engine.UnusedOverrides(); err != nil { // known only once every adapter has mounted its routes
+		return err
+	}
+	h.container.Seal()
+	if file := inspect.Requested(); file != "" {
+		return h.describeAndExit(file)
+	}
+	return h.container.Lifecycle().Start(context.Background())
+}
+
+// startAdapters gives each adapter its turn at BeforeStart, even when another has failed, so that
+// their mistakes are reported together. One that comes After a failed adapter loses its turn.
+func (h *Host) startAdapters() error {
+	var faults []error
+	failed := map[string]bool{}
 	for _, hooks := range h.adapters {
+		if slices.ContainsFunc(hooks.After, func(name string) bool { return failed[name] }) {
+			failed[hooks.Name] = true
+			continue
+		}
 		if hooks.BeforeStart != nil {
 			if err := h.call(hooks, func() error { return hooks.BeforeStart(h) }); err != nil {
-				return err
+				faults, failed[hooks.Name] = append(faults, err), true
+				continue
 			}
 		}
 		h.started = append(h.started, hooks)
@@ -126,12 +149,5 @@ func (h *Host) start() error {
 			h.container.Lifecycle().AddCheck(hooks.label(), hooks.Health)
 		}
 	}
-	if err := h.engine.UnusedOverrides(); err != nil {
-		return err
-	}
-	h.container.Seal()
-	if file := env(inspect.Variable); file != "" {
-		return h.describeAndExit(file)
-	}
-	return h.container.Lifecycle().Start(context.Background())
+	return errors.Join(faults...)
 }

@@ -18,7 +18,7 @@ func (h *Host) describeAndExit(file string) error {
 	}
 	if err != nil {
 		return h.site.Faultf("the description that %s asks for cannot be written: %w", inspect.Variable, err).
-			Fixf("unset the variable to start the app, or name a file that does not exist")
+			Fixf("unset the variable to start the app")
 	}
 	if err := h.shutdownInTime(); err != nil {
 		h.Logger().Warn("an adapter did not stop cleanly", "error", err)
@@ -27,7 +27,7 @@ func (h *Host) describeAndExit(file string) error {
 	return nil
 }
 
-// writeNew refuses a file that exists, so that a stray variable destroys nothing.
+// writeNew refuses a file that exists, so that a description destroys nothing.
 func writeNew(path string, data []byte) error {
 	file, err := os.OpenFile(filepath.Clean(path), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {

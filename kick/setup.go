@@ -1,6 +1,10 @@
 package kick
 
 import (
+	"errors"
+	"slices"
+
+	"github.com/kickgo/kickgo/internal/boot"
 	"github.com/kickgo/kickgo/internal/inject"
 	"github.com/kickgo/kickgo/internal/pipeline"
 	"github.com/kickgo/kickgo/kick/di"
@@ -25,6 +29,7 @@ type Setup struct {
 	providers []inject.Provider
 	phases    [AfterContributors + 1][]*pipeline.Middleware
 	global    routing.Options
+	undo      []func()
 }
 
 // Provide adds services to the container.
@@ -43,3 +48,15 @@ func (s *Setup) Use(phase Phase, middleware ...*routing.Middleware) {
 
 // Global adds options, such as contributors, to every route, as Module.Global does.
 func (s *Setup) Global(opts ...routing.Option) { s.global = append(s.global, opts...) }
+
+// OnFailure runs undo if boot fails, at whatever point. It takes back what an adapter has changed
+// outside the app. Such functions run last, in the reverse of the order that they were added.
+func (s *Setup) OnFailure(undo func()) { s.undo = append(s.undo, undo) }
+
+func (s *Setup) rollBack() error {
+	var errs []error
+	for _, undo := range slices.Backward(s.undo) {
+		errs = append(errs, boot.Try(func() error { undo(); return nil }))
+	}
+	return errors.Join(errs...)
+}

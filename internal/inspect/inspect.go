@@ -10,10 +10,6 @@ import (
 	"github.com/kickgo/kickgo/kick/routing"
 )
 
-// Variable is the environment variable that has Bootstrap write an [App] to the file that it
-// names, and end the process.
-const Variable = "KICK_INSPECT"
-
 // An App is all that can be said of an app without starting it.
 type App struct {
 	Routes    []Route    `json:"routes"`

@@ -29,6 +29,7 @@ type Config struct {
 	LogRequests    bool
 	TrustedProxies []netip.Prefix
 	BodyLimit      int64
+	HeaderLimit    int
 	Container      *inject.Container
 	Subject        func(*Exchange) string // for the log
 }
@@ -58,6 +59,7 @@ type Engine struct {
 
 	middleware map[*Middleware]func() (PerRoute, error)
 	overridden map[*Key]bool
+	clashes    sync.Map // a name to the two flags that were found to share it
 
 	active  atomic.Int64
 	refuse  atomic.Bool

@@ -1,10 +1,6 @@
 package pipeline
 
-import (
-	"slices"
-
-	"github.com/kickgo/kickgo/kick/problem"
-)
+import "github.com/kickgo/kickgo/kick/problem"
 
 // The metadata that Kick's own options attach.
 type (
@@ -24,33 +20,3 @@ type (
 
 // A Need says that a route reads a request value.
 type Need struct{ Key *Key }
-
-// A Flag is known by its address.
-type Flag struct{ Name string }
-
-// A Setting switches a flag on or off.
-type Setting struct {
-	Flag  *Flag
-	On    bool
-	Value any
-}
-
-// The flags that the pipeline itself reads.
-var (
-	Builtin        = &Flag{"kick.builtin"}
-	SkipMiddleware = &Flag{"kick.skip-middleware"}
-	IgnoreUnknown  = &Flag{"kick.ignore-unknown"}
-)
-
-// Setting returns the narrowest setting of flag on r, which is off if there is none.
-func (r *Route) Setting(flag *Flag) Setting {
-	for _, e := range slices.Backward(r.Meta.entries) {
-		if s, ok := e.Value.(Setting); ok && s.Flag == flag {
-			return s
-		}
-	}
-	return Setting{}
-}
-
-// Has reports whether flag is on for r.
-func (r *Route) Has(flag *Flag) bool { return r.Setting(flag).On }

@@ -208,3 +208,11 @@ func TestAnOverriddenCallerNeedsNoTokenButStillNeedsScopes(t *testing.T) {
 	equal(t, app.Do("GET", "/api/v1/me", nil).Body, "tester")
 	app.Do("GET", "/api/v1/scoped", nil).Problem(http.StatusForbidden)
 }
+
+func TestAFlagMadeWithPublicsNameOpensTheGuard(t *testing.T) {
+	t.Parallel()
+	public := routing.NewFlag("auth.public")
+	app := kicktest.New(t, guarded(users, routing.Get("/open", whoami, public), routing.Get("/shut", whoami, routing.NewFlag("public"))))
+	equal(t, app.Do("GET", "/api/v1/open", nil).Body, "nobody")
+	app.Do("GET", "/api/v1/shut", nil).Problem(http.StatusUnauthorized)
+}

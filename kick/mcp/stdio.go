@@ -5,7 +5,6 @@ import (
 	"context"
 	"os"
 	"strconv"
-	"strings"
 
 	"github.com/kickgo/kickgo/internal/boot"
 	"github.com/kickgo/kickgo/kick"
@@ -16,15 +15,14 @@ import (
 type stdio struct {
 	transport *wire.Stdio // nil until the endpoint is mounted
 	stdout    *os.File    // the real one; nil if the transport is HTTP
+	redirects bool        // this server, and no other app's, has redirected os.Stdout
 }
 
-// setAside is the real stdout while os.Stdout is redirected. A failed boot leaves it so, which
-// keeps its error from the client, and a later boot must still find the real one.
+// setAside is the real stdout while os.Stdout is redirected. It is the process's, as os.Stdout
+// is, so that an app which boots meanwhile still finds the real one.
 var setAside *os.File
 
-func env(name string) string { return strings.TrimSpace(os.Getenv(name)) }
-
-func stdioSwitch() (bool, error) { return strconv.ParseBool(cmp.Or(env("KICK_MCP_STDIO"), "0")) }
+func stdioSwitch() (bool, error) { return strconv.ParseBool(cmp.Or(boot.Env("KICK_MCP_STDIO"), "0")) }
 
 func usesStdio(transport Transport) bool {
 	forced, _ := stdioSwitch()
@@ -33,9 +31,9 @@ func usesStdio(transport Transport) bool {
 
 func checkStdioSettings(transport Transport) error {
 	if _, err := stdioSwitch(); err != nil {
-		return boot.Faultf("KICK_MCP_STDIO is %q, which is not 1 or 0", env("KICK_MCP_STDIO"))
+		return boot.Faultf("KICK_MCP_STDIO is %q, which is not 1 or 0", boot.Env("KICK_MCP_STDIO"))
 	}
-	if host := env("KICK_MCP_HOST"); usesStdio(transport) && host != "" && !isHost(host) {
+	if host := boot.Env("KICK_MCP_HOST"); usesStdio(transport) && host != "" && !isHost(host) {
 		return boot.Faultf("KICK_MCP_HOST is %q, which is not a host such as api.example.com", host)
 	}
 	return nil
@@ -45,6 +43,7 @@ func checkStdioSettings(transport Transport) error {
 // the transport.
 func (s *stdio) claim(transport Transport) {
 	if s.stdout == nil && usesStdio(transport) {
+		s.redirects = setAside == nil
 		setAside = cmp.Or(setAside, os.Stdout)
 		s.stdout, os.Stdout = setAside, os.Stderr
 	}
@@ -55,7 +54,7 @@ func (s *stdio) offer(h *kick.Host, server *wire.Server) error {
 	if s.stdout == nil {
 		return nil
 	}
-	s.transport = server.Stdio(os.Stdin, s.stdout, cmp.Or(env("KICK_MCP_HOST"), "localhost"), env("KICK_MCP_TOKEN"))
+	s.transport = server.Stdio(os.Stdin, s.stdout, cmp.Or(boot.Env("KICK_MCP_HOST"), "localhost"), boot.Env("KICK_MCP_TOKEN"))
 	return h.ServeWith(s.transport.Serve)
 }
 
@@ -66,8 +65,9 @@ func (s *stdio) drain(ctx context.Context) error {
 	return s.transport.Drain(ctx)
 }
 
+// restore gives stdout back, at shutdown or after a failed boot.
 func (s *stdio) restore() {
-	if s.stdout != nil {
-		os.Stdout, setAside = s.stdout, nil
+	if s.redirects {
+		os.Stdout, setAside, s.redirects = s.stdout, nil, false
 	}
 }

@@ -3,17 +3,24 @@ package routing
 import (
 	"slices"
 
+	"github.com/kickgo/kickgo/internal/boot"
 	"github.com/kickgo/kickgo/internal/pipeline"
 )
 
 // A Flag marks routes, for middleware, contributors and adapters to act on. It is both the
 // [Option] that sets it and the [Test] that finds it. A route's setting beats its
-// controller's, which beats its module's. Two flags are the same only if they come from the
-// same call to NewFlag.
+// controller's, which beats its module's. Each call to NewFlag makes another flag, and two of
+// one name in an app stop boot.
 type Flag struct{ flag *pipeline.Flag }
 
 // NewFlag returns a flag. Its name is for listings and messages.
-func NewFlag(name string) Flag { return Flag{&pipeline.Flag{Name: name}} }
+// The name "auth.public" gives auth.Public itself, which opens a route to auth.Guard.
+func NewFlag(name string) Flag {
+	if name == pipeline.Public.Name {
+		return Flag{pipeline.Public}
+	}
+	return Flag{&pipeline.Flag{Name: name, Site: boot.Caller()}}
+}
 
 // Flags that Kick itself acts on.
 var (
@@ -40,7 +47,9 @@ func (f Flag) Match(r Route) bool { return r.inner().Has(f.flag) }
 type ValueFlag[T any] struct{ flag Flag }
 
 // NewValueFlag returns a flag with values of type T.
-func NewValueFlag[T any](name string) ValueFlag[T] { return ValueFlag[T]{NewFlag(name)} }
+func NewValueFlag[T any](name string) ValueFlag[T] {
+	return ValueFlag[T]{Flag{&pipeline.Flag{Name: name, Site: boot.Caller()}}}
+}
 
 // Set switches the flag on, with a value.
 func (f ValueFlag[T]) Set(value T) Option {

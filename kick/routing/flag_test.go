@@ -1,7 +1,9 @@
 package routing_test
 
 import (
+	"context"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/kickgo/kickgo/kick"
@@ -18,7 +20,6 @@ func TestTheNarrowestSettingOfAFlagHolds(t *testing.T) {
 		"controller true [f]": {nil, f.Set("module"), f.Set("controller")},
 		"route true [f]":      {nil, f.Set("module"), f.Off(), f.Set("route")},
 		" false []":           {f.Set("app"), nil, f.Set("controller"), f.Off()},
-		" false [f]":          {routing.NewFlag("f")}, // another flag, though of the same name
 	} {
 		r := kicktest.New(t, []kick.Module{{Global: levels[:1], Options: levels[1:2],
 			Controllers: table{routing.Get("/", gives(""), levels[3])}.mount(levels[2])}}).Routes()[0]
@@ -45,5 +46,25 @@ func TestFlagTestsCombine(t *testing.T) {
 	for want, opts := range map[string]routing.Options{"false false true": nil, "true false false": {a}, "true false true": {b}, "true true false": {a, b}} {
 		r := routing.Get("/", gives(""), opts)
 		equal(t, fmt.Sprint(routing.Any(a, b).Match(r), routing.All(a, b).Match(r), routing.Not(a).Match(r)), want)
+	}
+}
+
+func TestTwoFlagsOfOneNameStopBoot(t *testing.T) {
+	t.Parallel()
+	ours := routing.NewFlag("beta")
+	theirs := routing.NewFlag("beta")
+	skipping := routing.Contribute(routing.NewKey[int]("k"), func(context.Context, none) (int, error) { return 0, nil }).Skip(ours)
+	for _, c := range []struct {
+		routes table
+		want   string
+	}{
+		{table{routing.Get("/a", gives(""), ours), routing.Get("/b", gives(""), theirs)}, `"beta" has the name of the one from flag_test.go:`},
+		{table{routing.Get("/a", gives(""), theirs, skipping)}, `"beta" has the name of the one from flag_test.go:`},
+		{table{routing.Get("/a", gives(""), routing.NewFlag("kick.builtin"))}, `"kick.builtin" has the name of one of Kick's own`},
+	} {
+		_, err := kick.Bootstrap([]kick.Module{{Controllers: c.routes.mount()}})
+		if text := fmt.Sprint(err); !strings.Contains(text, "1 problem stops start-up\n\nflag_test.go:") || !strings.Contains(text, c.want) {
+			t.Errorf("got %s, want %s", text, c.want)
+		}
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"time"
 
 	"github.com/kickgo/kickgo/cmd/kick/internal/child"
@@ -24,14 +23,13 @@ var errSlow = errors.New("the app did not finish kick.Bootstrap within a minute:
 func (p *Program) Describe(ctx context.Context, env ...string) (app inspect.App, err error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, time.Minute, errSlow)
 	defer cancel()
-	file := filepath.Join(filepath.Dir(p.path), "description.json")
-	err = child.Run(ctx, p.Command(append(env, inspect.Variable+"="+file)...))
+	err = child.Run(ctx, p.Command(append(env, inspect.Variable+"="+p.path)...))
 	if _, failed := errors.AsType[*exec.ExitError](err); failed {
 		return app, fmt.Errorf("the app does not boot (%w)", err)
 	} else if err != nil {
 		return app, err
 	}
-	data, err := os.ReadFile(file) //nolint:gosec // a file of this build
+	data, err := os.ReadFile(inspect.FileOf(p.path))
 	if err != nil {
 		return app, errors.New("the app ended without a successful call to kick.Bootstrap")
 	}
