@@ -6,7 +6,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -68,13 +67,13 @@ func New(ctx context.Context, o Options) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	if entries, err := os.ReadDir(root); len(entries) > 0 {
-		return nil, fmt.Errorf("%s is not empty: choose another name", o.Dir)
-	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if vacant, err := change.Vacant(root); err != nil {
 		return nil, err
+	} else if !vacant {
+		return nil, fmt.Errorf("%s is not empty: choose another name", o.Dir)
 	}
 	name := filepath.Base(root)
-	p := &Project{Set: change.Set{Root: root}, tidy: true}
+	p := &Project{Set: change.Set{Root: root}, fresh: true, tidy: true}
 	if p.Module, err = modulePath(ctx, o.Module, name); err != nil {
 		return nil, err
 	}

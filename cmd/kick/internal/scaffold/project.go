@@ -34,6 +34,7 @@ type Project struct {
 	Notes []string
 
 	current string // the folder under internal that the user is in, if any
+	fresh   bool   // whether the project itself is new
 	tidy    bool   // whether the changes import a module that go.mod may lack
 }
 
@@ -69,13 +70,17 @@ func Open(dir string) (*Project, error) {
 
 // Apply makes the planned changes and completes go.mod and go.sum, or else changes nothing.
 func (p *Project) Apply(ctx context.Context) error {
-	return p.Set.Apply(func() error {
+	complete := func(dir string) error {
 		if !p.tidy {
 			return ctx.Err()
 		}
-		_, err := runGo(ctx, p.Root, "mod", "tidy")
+		_, err := runGo(ctx, dir, "mod", "tidy")
 		return err
-	})
+	}
+	if p.fresh {
+		return p.Fill(complete)
+	}
+	return p.Set.Apply(func() error { return complete(p.Root) })
 }
 
 // needs plans a go mod tidy, unless go.mod already requires each module directly.
