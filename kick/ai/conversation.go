@@ -3,7 +3,6 @@ package ai
 import (
 	"context"
 	"net/http"
-	"slices"
 
 	"github.com/kickgo/kickgo/kick/problem"
 )
@@ -53,34 +52,4 @@ func (a *Agent) keyOf(ctx context.Context, u user, id string) (ConversationKey, 
 		return key, problem.New(http.StatusUnprocessableEntity, "the name of a conversation can have at most %d bytes", longest)
 	}
 	return key, nil
-}
-
-// window returns the latest messages that together cost no more than budget. It begins at one
-// from the user, so no call is parted from its result. Of a last exchange that is too much by
-// itself, it keeps the prompt and the latest whole steps.
-func window(messages []Message, budget int, cost func(Message) int) []Message {
-	from := func(role Role, budget int) []Message {
-		start := len(messages)
-		for i, m := range slices.Backward(messages) {
-			if budget -= cost(m); budget < 0 {
-				break
-			} else if m.Role == role {
-				start = i
-			}
-		}
-		return messages[start:]
-	}
-	if whole := from(RoleUser, budget); len(whole) > 0 {
-		return whole
-	}
-	for _, prompt := range slices.Backward(messages) {
-		if prompt.Role != RoleUser {
-			continue
-		}
-		if steps := from(RoleAssistant, budget-cost(prompt)); len(steps) > 0 {
-			return append([]Message{prompt}, steps...)
-		}
-		break // a prompt alone would look as if it had not been acted on
-	}
-	return nil
 }

@@ -15,7 +15,8 @@ type MemoryOptions struct {
 	// Conversations is how many are kept, over all users. To make room for a new one, the user
 	// who has the most loses the one that they used longest ago. Default: 1000.
 	Conversations int
-	// Bytes is how much is kept of each, the latest first. Default: 256 KiB.
+	// Bytes is how much is kept of each, the latest first. A run that is larger by itself has
+	// its longest texts cut short. Default: 256 KiB.
 	Bytes int
 	// TTL is how long one is kept after its last run. Default: 24 hours.
 	TTL time.Duration
@@ -51,9 +52,15 @@ func (m *localMemory) load(key ConversationKey) []Message {
 }
 
 func (m *localMemory) Append(_ context.Context, key ConversationKey, messages []Message) error {
+	if sizeOfAll(messages) > m.bytes {
+		messages = abridge(messages, m.bytes/2) // the other half is for the runs before it
+	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	latest, now := window(slices.Concat(m.load(key), messages), m.bytes, sizeOf), time.Now()
+	if len(latest) == 0 { // not even an outline of its last step fits
+		latest = m.load(key)
+	}
 	if m.kept.Delete(key); m.kept.Full() {
 		m.kept.Delete(m.spare(key, now))
 	}
@@ -87,20 +94,4 @@ func (m *localMemory) Delete(_ context.Context, key ConversationKey) error {
 	defer m.mu.Unlock()
 	m.kept.Delete(key)
 	return nil
-}
-
-// sizeOf is about how many bytes m holds on to.
-func sizeOf(m Message) int {
-	const overhead = 64
-	size := overhead + len(m.Text)
-	for _, call := range m.Calls {
-		size += overhead + len(call.ID) + len(call.Name) + len(call.Arguments)
-	}
-	for _, result := range m.Results {
-		size += overhead + len(result.Text)
-	}
-	if m.Opaque != nil {
-		size += len(m.Opaque.Data)
-	}
-	return size
 }

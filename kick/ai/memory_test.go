@@ -1,7 +1,9 @@
 package ai_test
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"strings"
 	"testing"
@@ -120,5 +122,37 @@ func TestAFloodOfConversationsCrowdsOutOnlyItsOwn(t *testing.T) {
 			}
 		}
 		equal(t, []any{name, kept}, []any{name, []int{0, 1, 6, 7}})
+	}
+}
+
+func TestARunTooLargeToRememberIsCutShortAndLosesNoEarlierOne(t *testing.T) {
+	t.Parallel()
+	huge := strings.Repeat("é", 200<<10)
+	prompt, answer := ai.Message{Role: ai.RoleUser, Text: "Go."}, ai.Message{Role: ai.RoleAssistant, Text: "Done."}
+	call := func(arguments string) ai.Message {
+		return ai.Message{Role: ai.RoleAssistant, Calls: []ai.ToolCall{{ID: "1", Name: "pay", Arguments: arguments}}}
+	}
+	result := func(text string) ai.Message {
+		return ai.Message{Role: ai.RoleTool, Results: []ai.ToolResult{{CallID: "1", Name: "pay", Text: text}}}
+	}
+	for name, c := range map[string]struct {
+		run  []ai.Message
+		want string
+	}{
+		"prompt":      {[]ai.Message{{Role: ai.RoleUser, Text: huge}, answer}, "uaua"},
+		"answer":      {[]ai.Message{prompt, {Role: ai.RoleAssistant, Text: huge}}, "uaua"},
+		"thinking":    {[]ai.Message{prompt, {Role: ai.RoleAssistant, Text: "Done.", Opaque: &ai.Opaque{Data: []byte(`"` + huge + `"`)}}}, "uaua"},
+		"arguments":   {[]ai.Message{prompt, call(huge), result("paid")}, "uauat"},
+		"last result": {[]ai.Message{prompt, call("{}"), result(huge)}, "uauat"},
+		"mid result":  {[]ai.Message{prompt, call("{}"), result(huge), answer}, "uauata"},
+		"5000 calls":  {[]ai.Message{prompt, {Role: ai.RoleAssistant, Calls: make([]ai.ToolCall, 5000)}, {Role: ai.RoleTool, Results: make([]ai.ToolResult, 5000)}}, "ua"},
+	} {
+		memory, key := ai.NewMemory(ai.MemoryOptions{}), ai.ConversationKey{ID: "c"}
+		given, _ := json.Marshal(c.run)
+		equal(t, errors.Join(memory.Append(t.Context(), key, []ai.Message{prompt, answer}), memory.Append(t.Context(), key, c.run)), nil)
+		kept, _ := memory.Load(t.Context(), key)
+		stored, _ := json.Marshal(kept)
+		after, _ := json.Marshal(c.run)
+		equal(t, []any{name, roles(kept), len(stored) < 256<<10, bytes.Contains(stored, []byte(`\ufffd`)), bytes.Equal(given, after)}, []any{name, c.want, true, false, true})
 	}
 }
