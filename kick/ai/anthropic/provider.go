@@ -62,31 +62,16 @@ func New(o Options) (*Provider, error) {
 		service.Maker{Name: name, URL: "https://api.anthropic.com", KeyVariable: "ANTHROPIC_API_KEY", URLVariable: "ANTHROPIC_BASE_URL"},
 		service.Settings{
 			Model: o.Model, BaseURL: o.BaseURL, APIKey: o.APIKey, MaxTokens: o.MaxTokens,
-			MaxRetries: o.MaxRetries, Timeout: o.Timeout, Extra: o.Extra, Client: o.Client,
+			MaxRetries: o.MaxRetries, Timeout: o.Timeout, Extra: o.Extra, Header: o.Header, Client: o.Client,
 		})
 	if err != nil {
 		return nil, boot.Caller().Within("anthropic.Options", err)
 	}
-	options := []option.RequestOption{
-		option.WithBaseURL(s.URL), option.WithMaxRetries(0),
-		option.WithoutOpenTelemetry(), // its spans would see errors before the key is taken out
-	}
-	if s.Key != "" {
-		options = append(options, option.WithAPIKey(s.Key))
-	}
-	for header, values := range o.Header {
-		options = append(options, option.WithHeaderDel(header))
-		for _, value := range values {
-			options = append(options, option.WithHeaderAdd(header, value))
-		}
-	}
-	for _, member := range s.Extra {
-		if member.Value == nil {
-			options = append(options, option.WithJSONDel(member.Path))
-		} else {
-			options = append(options, option.WithJSONSet(member.Path, member.Value))
-		}
-	}
+	options := service.SDK[option.RequestOption]{
+		BaseURL: option.WithBaseURL, APIKey: option.WithAPIKey, MaxRetries: option.WithMaxRetries,
+		HeaderAdd: option.WithHeaderAdd, HeaderDel: option.WithHeaderDel, JSONSet: option.WithJSONSet, JSONDel: option.WithJSONDel,
+	}.Options(s)
+	options = append(options, option.WithoutOpenTelemetry()) // its spans would see errors before the key is taken out
 	return &Provider{
 		model: o.Model, maxTokens: cmp.Or(o.MaxTokens, 8192), schemaInPrompt: o.SchemaInPrompt,
 		service: s,

@@ -66,28 +66,15 @@ func New(o Options) (*Provider, error) {
 		service.Maker{Name: name, URL: "https://api.openai.com/v1", KeyVariable: "OPENAI_API_KEY", URLVariable: "OPENAI_BASE_URL"},
 		service.Settings{
 			Model: o.Model, BaseURL: o.BaseURL, APIKey: o.APIKey, MaxTokens: o.MaxTokens,
-			MaxRetries: o.MaxRetries, Timeout: o.Timeout, Extra: o.Extra, Client: o.Client,
+			MaxRetries: o.MaxRetries, Timeout: o.Timeout, Extra: o.Extra, Header: o.Header, Client: o.Client,
 		})
 	if err != nil {
 		return nil, boot.Caller().Within("openai.Options", err)
 	}
-	options := []option.RequestOption{option.WithBaseURL(s.URL), option.WithMaxRetries(0)}
-	if s.Key != "" {
-		options = append(options, option.WithAPIKey(s.Key))
-	}
-	for header, values := range o.Header {
-		options = append(options, option.WithHeaderDel(header))
-		for _, value := range values {
-			options = append(options, option.WithHeaderAdd(header, value))
-		}
-	}
-	for _, member := range s.Extra {
-		if member.Value == nil {
-			options = append(options, option.WithJSONDel(member.Path))
-		} else {
-			options = append(options, option.WithJSONSet(member.Path, member.Value))
-		}
-	}
+	options := service.SDK[option.RequestOption]{
+		BaseURL: option.WithBaseURL, APIKey: option.WithAPIKey, MaxRetries: option.WithMaxRetries,
+		HeaderAdd: option.WithHeaderAdd, HeaderDel: option.WithHeaderDel, JSONSet: option.WithJSONSet, JSONDel: option.WithJSONDel,
+	}.Options(s)
 	return &Provider{
 		model: o.Model, maxTokens: o.MaxTokens, legacyMaxTokens: o.LegacyMaxTokens, schemaInPrompt: o.SchemaInPrompt,
 		service: s,

@@ -30,31 +30,27 @@ type Settings struct {
 	MaxTokens, MaxRetries  int
 	Timeout                time.Duration
 	Extra                  map[string]any
+	Header                 http.Header
 	Client                 *http.Client
 }
 
 // A Service is one server of models, and the way to call it.
 type Service struct {
 	URL, Key string
-	// Extra is to be applied to each request's body, in order.
-	Extra []Member
 
 	name    string
+	header  http.Header
+	extra   []member // to be applied to each request's body, in order
 	retries int
 	timeout time.Duration
 	client  http.Client
-}
-
-// A Member is a change to a request's body.
-type Member struct {
-	Path  string
-	Value json.RawMessage // nil removes the member
 }
 
 // New checks settings, and reports all of their faults.
 func New(maker Maker, settings Settings) (*Service, error) {
 	s := &Service{
 		name:    maker.Name,
+		header:  settings.Header,
 		retries: max(cmp.Or(settings.MaxRetries, 2), 0),
 		timeout: cmp.Or(settings.Timeout, 10*time.Minute),
 	}
@@ -75,17 +71,17 @@ func New(maker Maker, settings Settings) (*Service, error) {
 		faults = append(faults, boot.Faultf("Timeout cannot be negative"))
 	}
 	for _, path := range slices.Sorted(maps.Keys(settings.Extra)) {
-		member := Member{Path: path}
+		m := member{path: path}
 		if value := settings.Extra[path]; value != nil {
 			var err error
-			if member.Value, err = json.Marshal(value); err != nil {
+			if m.value, err = json.Marshal(value); err != nil {
 				faults = append(faults, boot.Faultf("Extra[%q] cannot be written as JSON: %w", path, err))
 			}
 		}
 		if slices.Contains(strings.Split(path, "."), "") {
 			faults = append(faults, boot.Faultf("Extra[%q] names no member", path))
 		}
-		s.Extra = append(s.Extra, member)
+		s.extra = append(s.extra, m)
 	}
 	return s, errors.Join(faults...)
 }
@@ -95,7 +91,7 @@ func New(maker Maker, settings Settings) (*Service, error) {
 func (s *Service) locate(maker Maker, settings Settings) (faults []error) {
 	s.URL, s.Key = settings.BaseURL, strings.TrimSpace(settings.APIKey)
 	source := "BaseURL"
-	if key := strings.TrimSpace(os.Getenv(maker.KeyVariable)); s.URL == "" && (s.Key == "" || s.Key == key) {
+	if key := boot.Env(maker.KeyVariable); s.URL == "" && (s.Key == "" || s.Key == key) {
 		s.URL, s.Key, source = os.Getenv(maker.URLVariable), key, maker.URLVariable
 	}
 	s.URL = strings.TrimRight(cmp.Or(s.URL, maker.URL), "/") + "/"
