@@ -79,6 +79,5 @@ func (c *Config) audience(req auth.RequestInfo) []string {
 // secure reports whether what is fetched from u is safe from the network in between.
 func secure(u *url.URL) bool {
 	name := u.Hostname()
-	loopback := pipeline.IsLoopback(name)
-	return name != "" && (u.Scheme == "https" || u.Scheme == "http" && loopback)
+	return name != "" && (u.Scheme == "https" || u.Scheme == "http" && pipeline.IsLoopback(name))
 }

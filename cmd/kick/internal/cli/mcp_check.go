@@ -56,7 +56,7 @@ With --url or --token it checks what that caller sees, and cannot check auth.`,
 	target.add(cmd)
 	cmd.Flags().BoolVar(&strict, "strict", false, "fail on warnings too")
 	cmd.Flags().StringSliceVar(&ignored, "ignore", nil, "leave out these `rules`: "+rules)
-	_ = cmd.RegisterFlagCompletionFunc("ignore", cobra.FixedCompletions(toolcheck.Rules, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	completeWith(cmd, "ignore", toolcheck.Rules)
 	return cmd
 }
 

@@ -75,7 +75,7 @@ With --client it writes nothing, and prints the entry for that client.`,
 	cmd.Flags().StringVar(&server.URL, "url", "", "connect to this `endpoint`, in place of starting the app")
 	cmd.Flags().BoolVar(&server.Auth, "auth", false, "give the entry a place for a token")
 	cmd.Flags().BoolVar(&force, "force", false, "replace another entry of the same name")
-	_ = cmd.RegisterFlagCompletionFunc("client", cobra.FixedCompletions(clients, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	completeWith(cmd, "client", clients)
 	return cmd
 }
 

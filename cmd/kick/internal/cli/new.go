@@ -55,7 +55,7 @@ The project uses the checkout that this binary was built from, or the version th
 	cmd.Flags().StringVarP(&options.Template, "template", "t", scaffold.Templates[0], "the `kind` of project: "+strings.Join(scaffold.Templates, " or "))
 	cmd.Flags().StringVar(&chosen, "framework", "", "the checkout or version of Kick to use, as `DIR|VERSION`")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "list the files and write nothing")
-	_ = cmd.RegisterFlagCompletionFunc("template", cobra.FixedCompletions(scaffold.Templates, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	completeWith(cmd, "template", scaffold.Templates)
 	return cmd
 }
 

@@ -54,8 +54,7 @@ func rootCommand() *cobra.Command {
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		root.Version = info.Main.Version
 	}
-	root.AddCommand(newCommand(), generateCommand())
-	root.AddCommand(inspectCommands()...)
+	root.AddCommand(newCommand(), generateCommand(), devCommand(), routesCommand(), graphCommand(), openapiCommand(), mcpCommand())
 	return root
 }
 
@@ -87,6 +86,11 @@ func runGroup(cmd *cobra.Command, args []string) error {
 		return usagef("%q is not a command of %s: did you mean %q?", args[0], cmd.CommandPath(), cmp.Or(nearest, near[0]))
 	}
 	return usagef("%q is not a command of %s", args[0], cmd.CommandPath())
+}
+
+// completeWith has a shell offer these values for a flag.
+func completeWith(cmd *cobra.Command, flag string, values []string) {
+	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)) // fails only for an unknown flag
 }
 
 // A usageError is a mistake in the command line that only the command itself can find.

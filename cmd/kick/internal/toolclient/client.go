@@ -4,20 +4,11 @@ package toolclient
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
-	"net/http"
-	"os"
 	"reflect"
-	"sync/atomic"
-	"syscall"
-	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/kickgo/kickgo/cmd/kick/internal/child"
-	"github.com/kickgo/kickgo/cmd/kick/internal/program"
 	"github.com/kickgo/kickgo/internal/jsonx"
 )
 
@@ -35,89 +26,6 @@ func connect(ctx context.Context, transport sdk.Transport, explain func(error) e
 		return nil, explain(err)
 	}
 	return &Client{session, explain, release}, nil
-}
-
-// Start builds the local app, starts it with its services, and connects over stdio.
-func Start(ctx context.Context, source program.Source, token string) (_ *Client, err error) {
-	build, err := source.Build(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer func() {
-		if err != nil {
-			build.Remove()
-		}
-	}()
-	cmd, err := build.Stdio(ctx, "KICK_MCP_TOKEN="+token)
-	if err != nil {
-		return nil, err
-	}
-	requests, err := cmd.StdinPipe()
-	if err != nil {
-		return nil, err
-	}
-	replies, stdout, err := os.Pipe()
-	if err != nil {
-		return nil, err
-	}
-	cmd.Stdout = stdout
-	process, err := child.Start(cmd)
-	if err = errors.Join(err, stdout.Close()); err != nil {
-		return nil, err
-	}
-	explain := func(err error) error {
-		switch {
-		case !errors.Is(err, sdk.ErrConnectionClosed) && !errors.Is(err, io.EOF) && !errors.Is(err, syscall.EPIPE):
-			return err
-		case token == "":
-			return errors.New("the app ended before it answered; if it needs a token, pass --token or set KICK_MCP_TOKEN")
-		}
-		return errors.New("the app ended before it answered")
-	}
-	return connect(ctx, &sdk.IOTransport{Reader: replies, Writer: requests}, explain, func() {
-		process.Stop(10 * time.Second)
-		build.Remove()
-	})
-}
-
-// Dial connects to a Streamable HTTP endpoint.
-func Dial(ctx context.Context, url, token string) (*Client, error) {
-	b := &bearer{token: token}
-	client := &http.Client{Transport: b, CheckRedirect: func(*http.Request, []*http.Request) error {
-		return http.ErrUseLastResponse // the token is for this URL alone
-	}}
-	return connect(ctx, &sdk.StreamableClientTransport{Endpoint: url, HTTPClient: client, MaxRetries: -1, DisableStandaloneSSE: true}, b.explain, func() {})
-}
-
-// A bearer adds the token to requests, and keeps the last status to explain a failure by.
-type bearer struct {
-	token  string
-	status atomic.Int64
-}
-
-func (b *bearer) RoundTrip(r *http.Request) (*http.Response, error) {
-	if r = r.Clone(r.Context()); b.token != "" {
-		r.Header.Set("Authorization", "Bearer "+b.token)
-	}
-	response, err := http.DefaultTransport.RoundTrip(r)
-	if err == nil && r.Method == http.MethodPost {
-		b.status.Store(int64(response.StatusCode))
-	}
-	return response, err
-}
-
-func (b *bearer) explain(err error) error {
-	switch status := b.status.Load(); {
-	case status == http.StatusUnauthorized && b.token == "":
-		return errors.New("the server answers 401: pass a token with --token")
-	case status == http.StatusUnauthorized:
-		return errors.New("the server answers 401: it does not accept the token")
-	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed:
-		return fmt.Errorf("the server answers %d: give the endpoint's whole URL, whose path is /_mcp/messages by default", status)
-	case status/100 == 3:
-		return fmt.Errorf("the server answers %d: give the URL that it redirects to", status)
-	}
-	return err
 }
 
 // Close ends the session, and stops the app if [Start] started it.
