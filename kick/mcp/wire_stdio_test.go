@@ -34,8 +34,9 @@ func gateRunChild(mode string) int {
 	case "search":
 		options.Search, options.Auth = mcp.NewSearch(), gateAuth()
 	case "retry":
+		stdout := os.Stdout
 		_, err := kick.Bootstrap(nil, mcp.Adapter(mcp.Options{}))
-		fmt.Println(err)
+		fmt.Fprintln(os.Stderr, err, "\nstdout is back:", os.Stdout == stdout)
 	case "auth":
 		options.Auth, options.AllowedHosts = gateAuth(), []string{"localhost", "acme.test"}
 	case "expiring":
@@ -207,14 +208,14 @@ func TestStdioSurvivesBadLinesAndStrayPrints(t *testing.T) {
 	})
 }
 
-func TestStdioIsServedByABootThatFollowsAFailedOne(t *testing.T) {
+func TestAFailedStdioBootGivesStdoutBackAndALaterOneServesOnIt(t *testing.T) {
 	t.Parallel()
 	c := gateSpawn(t, kicktest.Modern, "retry")
 	c.say(gateMessage(kicktest.Modern, 1, "tools/call", `"name":"secret"`))
 	out := c.finish()
 	gateHas(t, out, `"text":"secret"`)
 	gateEqual(t, json.Valid([]byte(out)), true)
-	gateHas(t, c.stderr.String(), "Name is required")
+	gateHas(t, c.stderr.String(), "Name is required", "stdout is back: true")
 }
 
 func TestStdioAnswersABatchOnOneLine(t *testing.T) {
