@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"sync"
 	"time"
 
 	"github.com/alexedwards/scs/v2"
@@ -59,38 +58,10 @@ func New(o Options) (*Manager, error) {
 	if o.Store == nil {
 		o.Store = &memoryStore{sessions: expiring.New[string, []byte](100_000)}
 	}
+	store := &finalStore{Store: o.Store, lifetime: cmp.Or(o.Lifetime, 24*time.Hour)}
 	// Not scs.New, which starts a goroutine that nothing would stop.
 	return &Manager{&scs.SessionManager{
-		Store: o.Store, Codec: scs.GobCodec{}, HashTokenInStore: true, Cookie: cookie,
-		Lifetime: cmp.Or(o.Lifetime, 24*time.Hour), IdleTimeout: o.IdleTimeout,
+		Store: store, Codec: scs.GobCodec{}, HashTokenInStore: true, Cookie: cookie,
+		Lifetime: store.lifetime, IdleTimeout: o.IdleTimeout,
 	}}, nil
-}
-
-// memoryStore is bounded, which the one in scs is not.
-type memoryStore struct {
-	mu       sync.Mutex
-	sessions *expiring.Map[string, []byte]
-}
-
-func (s *memoryStore) Find(token string) ([]byte, bool, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if entry := s.sessions.Get(token, time.Now()); entry != nil {
-		return entry.Value, true, nil
-	}
-	return nil, false, nil
-}
-
-func (s *memoryStore) Commit(token string, data []byte, expires time.Time) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.sessions.Put(token, data, time.Now(), expires)
-	return nil
-}
-
-func (s *memoryStore) Delete(token string) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.sessions.Delete(token)
-	return nil
 }

@@ -5,6 +5,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/alexedwards/scs/v2"
+	"github.com/alexedwards/scs/v2/memstore"
+
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/di"
 	"github.com/kickgo/kickgo/kick/kicktest"
@@ -66,4 +69,53 @@ func TestARequestUnderWayDoesNotUndoAnother(t *testing.T) {
 			is(t, ada, c.want)
 		})
 	}
+}
+
+// A heldStore runs a function once, just before a commit takes effect.
+type heldStore struct {
+	scs.Store
+	before func()
+}
+
+func (s *heldStore) Commit(token string, data []byte, expires time.Time) error {
+	if before := s.before; before != nil {
+		s.before = nil
+		before()
+	}
+	return s.Store.Commit(token, data, expires)
+}
+
+func TestASaveOnItsWayDoesNotBringBackASessionThatHasEnded(t *testing.T) {
+	t.Parallel()
+	for _, end := range []string{"/logout", "/login"} {
+		store := &heldStore{Store: memstore.NewWithCleanupInterval(0)}
+		ada := login(start(t, session.Options{Store: store, IdleTimeout: time.Hour}))
+		store.before = func() { ada.Do("POST", end, nil) }
+		is(t, ada, "ada")
+		is(t, ada, "")
+	}
+}
+
+// A contextStore has only the methods that take a context, as some of scs's have.
+type contextStore struct {
+	scs.Store
+	inner scs.Store
+}
+
+func (s contextStore) FindCtx(_ context.Context, token string) ([]byte, bool, error) {
+	return s.inner.Find(token)
+}
+
+func (s contextStore) CommitCtx(_ context.Context, token string, data []byte, expires time.Time) error {
+	return s.inner.Commit(token, data, expires)
+}
+
+func (s contextStore) DeleteCtx(_ context.Context, token string) error { return s.inner.Delete(token) }
+
+func TestAStoreThatTakesAContextIsGivenOne(t *testing.T) {
+	t.Parallel()
+	ada := login(start(t, session.Options{Store: contextStore{inner: memstore.NewWithCleanupInterval(0)}}))
+	is(t, ada, "ada")
+	kicktest.Post[string](ada, "/logout", nil)
+	is(t, ada, "")
 }
