@@ -1,6 +1,7 @@
 package access
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -20,7 +21,8 @@ import (
 const LocalUser = "me"
 
 // A LocalToken is the token that the service makes for itself when no users and no issuer are
-// configured, so that it is never open. It is kept beside the database.
+// configured, so that it is never open. It is kept beside an SQLite file, or else in the working
+// directory.
 type LocalToken struct {
 	// File holds the token, and Value is the token once the service has started.
 	File, Value string
@@ -31,8 +33,8 @@ type LocalToken struct {
 // NewLocalToken reads or makes the token at start-up, if the settings leave a need for one.
 func NewLocalToken(settings config.Settings, lifecycle *di.Lifecycle) *LocalToken {
 	t := &LocalToken{verifier: fixedTokens(nil)}
-	if settings.Issuer == "" && len(settings.Users) == 0 {
-		t.File = settings.Database + ".token"
+	if settings.NeedsLocalToken() {
+		t.File = cmp.Or(settings.Database.File, "taskapi") + ".token"
 		lifecycle.OnStart(t.load)
 	}
 	return t

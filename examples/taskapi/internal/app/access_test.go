@@ -29,8 +29,8 @@ func TestEveryRouteButTheDocsAndProbesNeedsAToken(t *testing.T) {
 
 func TestToOthersATaskDoesNotExist(t *testing.T) {
 	t.Parallel()
-	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
-		ada := start(t)
+	eachStoreAndEra(t, func(t *testing.T, db store, era kicktest.Era) {
+		ada := db.start(t)
 		task := create(ada, fields{"title": "Private", "done": true})
 		for _, other := range []*kicktest.App{ada.As("bob-token"), ada.As("root-token"), ada.WithHost("acme.test")} {
 			equal(t, titles(other, ""), "")
@@ -54,7 +54,7 @@ func TestToOthersATaskDoesNotExist(t *testing.T) {
 func TestAReadOnlyTokenChangesNothing(t *testing.T) {
 	t.Parallel()
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
-		reader := start(t).As("ada-reads")
+		reader := sqlite.start(t).As("ada-reads")
 		task := create(reader.As("ada-token"), fields{"title": "Tea"})
 		for _, write := range [][2]string{{"POST", tasks.Path}, {"PATCH", pathOf(task)}, {"DELETE", pathOf(task)}, {"POST", tasks.Path + "/delete-done"}} {
 			equal(t, reader.Do(write[0], write[1], nil).Problem(403).Code, "insufficient_scope")
@@ -70,27 +70,31 @@ func TestAReadOnlyTokenChangesNothing(t *testing.T) {
 
 func TestOnlyAnAdminCountsTheTenantsTasks(t *testing.T) {
 	t.Parallel()
-	const stats = "/api/v1/admin/stats"
-	ada := start(t)
-	create(ada, fields{"title": "a", "done": true})
-	create(ada, fields{"title": "b"})
-	create(ada.As("bob-token"), fields{"title": "c"})
-	create(ada.WithHost("acme.test"), fields{"title": "d"})
-	ada.Do(http.MethodGet, stats, nil).Problem(403)
-	equal(t, kicktest.Get[tasks.Stats](ada.As("root-token"), stats).Users, []tasks.Usage{{User: "ada", Tasks: 2, Done: 1}, {User: "bob", Tasks: 1}})
+	eachStore(t, func(t *testing.T, db store) {
+		const stats = "/api/v1/admin/stats"
+		ada := db.start(t)
+		create(ada, fields{"title": "a", "done": true})
+		create(ada, fields{"title": "b"})
+		create(ada.As("bob-token"), fields{"title": "c"})
+		create(ada.WithHost("acme.test"), fields{"title": "d"})
+		ada.Do(http.MethodGet, stats, nil).Problem(403)
+		equal(t, kicktest.Get[tasks.Stats](ada.As("root-token"), stats).Users, []tasks.Usage{{User: "ada", Tasks: 2, Done: 1}, {User: "bob", Tasks: 1}})
+	})
 }
 
 func TestATenantIsAHostWithoutItsPort(t *testing.T) {
 	t.Parallel()
-	ada := start(t)
-	create(ada, fields{"title": "local"})
-	create(ada.WithHost("acme.test:8080"), fields{"title": "acme"})
-	for host, want := range map[string]string{
-		"localhost:3000": "local", "127.0.0.1": "local", "[::1]:4000": "local",
-		"acme.test": "acme", "ACME.test.:9": "acme", "acme.localhost": "",
-	} {
-		equal(t, host+" "+titles(ada.WithHost(host), ""), host+" "+want)
-	}
+	eachStore(t, func(t *testing.T, db store) {
+		ada := db.start(t)
+		create(ada, fields{"title": "local"})
+		create(ada.WithHost("acme.test:8080"), fields{"title": "acme"})
+		for host, want := range map[string]string{
+			"localhost:3000": "local", "127.0.0.1": "local", "[::1]:4000": "local",
+			"acme.test": "acme", "ACME.test.:9": "acme", "acme.localhost": "",
+		} {
+			equal(t, host+" "+titles(ada.WithHost(host), ""), host+" "+want)
+		}
+	})
 }
 
 func TestWithAListOfHostsNoOtherIsServed(t *testing.T) {

@@ -14,6 +14,7 @@ import (
 	"github.com/kickgo/kickgo/kick/mcp"
 	"github.com/kickgo/kickgo/kick/middleware"
 	"github.com/kickgo/kickgo/kick/openapi"
+	"github.com/kickgo/kickgo/kick/redis"
 )
 
 const name, version = "taskapi", "1.0.0"
@@ -22,12 +23,7 @@ const name, version = "taskapi", "1.0.0"
 func Adapters(settings config.Settings, console Console) []kick.Adapter {
 	adapters := []kick.Adapter{
 		kickconsole.Adapter(kickconsole.Options{}), // only when KICK_ENV=development
-		middleware.Adapter(middleware.Options{
-			CORS:        middleware.CORSPolicy{Origins: settings.Origins},
-			Compression: &middleware.Compress{},
-			RateLimit:   middleware.Limits{PerCaller: perMinute(settings.UserLimit), PerAddress: perMinute(settings.AddressLimit)},
-			Timeout:     settings.Timeout,
-		}),
+		middleware.AdapterFrom(middlewareOptions),
 		health.Adapter(health.Options{}),
 		openapi.Adapter(openapi.Options{
 			Title: name, Version: version,
@@ -43,6 +39,19 @@ func Adapters(settings config.Settings, console Console) []kick.Adapter {
 	return adapters
 }
 
+func middlewareOptions(settings config.Settings, shared *redis.Client) middleware.Options {
+	options := middleware.Options{
+		CORS:        middleware.CORSPolicy{Origins: settings.Origins},
+		Compression: &middleware.Compress{},
+		RateLimit:   middleware.Limits{PerCaller: perMinute(settings.UserLimit), PerAddress: perMinute(settings.AddressLimit)},
+		Timeout:     settings.Timeout,
+	}
+	if shared != nil {
+		options.Store = shared.Counts()
+	}
+	return options
+}
+
 func perMinute(requests int) middleware.Rate {
 	if requests == 0 {
 		return middleware.Rate{}
@@ -50,7 +59,7 @@ func perMinute(requests int) middleware.Rate {
 	return middleware.Rate{Requests: requests, Per: time.Minute}
 }
 
-func mcpOptions(settings config.Settings, tenants *tenant.Directory) mcp.Options {
+func mcpOptions(settings config.Settings, tenants *tenant.Directory, shared *redis.Client) mcp.Options {
 	options := mcp.Options{
 		Name:           name,
 		Version:        version,
@@ -59,6 +68,12 @@ func mcpOptions(settings config.Settings, tenants *tenant.Directory) mcp.Options
 		ToolTimeout:    settings.Timeout,
 		AllowedOrigins: settings.Origins,
 		Auth:           &mcp.Auth{}, // the routes' verifier
+
+		Stateless:       settings.Stateless(),
+		RequestStateKey: []byte(settings.StateKey.Reveal()),
+	}
+	if shared != nil {
+		options.Updates = redis.NewTopic[mcp.Update](shared, "resources")
 	}
 	if len(settings.Hosts) > 0 {
 		options.AllowedHosts, options.AllowedHostsFunc = settings.Hosts, tenants.HasHostname

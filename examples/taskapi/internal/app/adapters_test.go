@@ -32,7 +32,7 @@ func TestRateLimitsAreOnUnlessSetToZero(t *testing.T) {
 	policies := func(a *kicktest.App) []string {
 		return a.Do(http.MethodGet, tasks.Path, nil).Header.Values("RateLimit-Policy")
 	}
-	equal(t, policies(start(t)), []string{`"address";q=20000;w=60`, `"caller";q=10000;w=60`})
+	equal(t, policies(sqlite.start(t)), []string{`"address";q=20000;w=60`, `"caller";q=10000;w=60`})
 	equal(t, policies(startWith(t, env{"TASKAPI_TOKENS": users, "TASKAPI_RATE_LIMIT": "0", "TASKAPI_ADDRESS_RATE_LIMIT": "0"}).As("ada-token")), nil)
 }
 
@@ -64,7 +64,7 @@ func TestOnlyPagesOfTheListedOriginsMayCall(t *testing.T) {
 
 func TestALongAnswerIsCompressed(t *testing.T) {
 	t.Parallel()
-	ada := start(t)
+	ada := sqlite.start(t)
 	for range 5 {
 		create(ada, fields{"title": strings.Repeat("x", 200)})
 	}
@@ -87,12 +87,14 @@ func TestAStuckRequestTimesOut(t *testing.T) {
 
 func TestTheServiceIsReadyOnlyWhileItsDatabaseCanBeRead(t *testing.T) {
 	t.Parallel()
-	vars := env{"TASKAPI_TOKENS": users}
-	probe := startWith(t, vars)
-	equal(t, probe.Do(http.MethodGet, "/health/ready", nil).Status, http.StatusOK)
-	execute(t, vars, `DROP TABLE tasks`)
-	probe.Do(http.MethodGet, "/health/ready", nil).Problem(503)
-	equal(t, probe.Do(http.MethodGet, "/health/live", nil).Status, http.StatusOK)
+	eachStore(t, func(t *testing.T, db store) {
+		vars := db.vars(t)
+		probe := startWith(t, vars)
+		equal(t, probe.Do(http.MethodGet, "/health/ready", nil).Status, http.StatusOK)
+		execute(t, vars, `ALTER TABLE tasks RENAME TO gone`)
+		probe.Do(http.MethodGet, "/health/ready", nil).Problem(503)
+		equal(t, probe.Do(http.MethodGet, "/health/live", nil).Status, http.StatusOK)
+	})
 }
 
 func TestDuringTheDrainDelayItServesButIsNotReady(t *testing.T) {
@@ -113,7 +115,7 @@ func TestEveryOperationInTheDocsHasASummary(t *testing.T) {
 	type document struct {
 		Paths map[string]map[string]struct{ Summary string }
 	}
-	paths := kicktest.Get[document](start(t), "/openapi.json").Paths
+	paths := kicktest.Get[document](sqlite.start(t), "/openapi.json").Paths
 	equal(t, paths[tasks.Path]["post"].Summary, "Add a task")
 	for path, operations := range paths {
 		for method, operation := range operations {

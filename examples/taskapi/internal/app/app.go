@@ -7,7 +7,7 @@ import (
 	"github.com/kickgo/kickgo/examples/taskapi/internal/access"
 	"github.com/kickgo/kickgo/examples/taskapi/internal/assistant"
 	"github.com/kickgo/kickgo/examples/taskapi/internal/config"
-	"github.com/kickgo/kickgo/examples/taskapi/internal/sqlite"
+	"github.com/kickgo/kickgo/examples/taskapi/internal/database"
 	"github.com/kickgo/kickgo/examples/taskapi/internal/tasks"
 	"github.com/kickgo/kickgo/examples/taskapi/internal/tenant"
 	"github.com/kickgo/kickgo/kick"
@@ -26,11 +26,12 @@ func Config(settings config.Settings) kick.Config {
 	}
 }
 
-// Modules returns the service's modules. Another database is another module in sqlite's place.
+// Modules returns the service's modules.
 func Modules(settings config.Settings) []kick.Module {
 	modules := []kick.Module{
 		{Name: "config", Providers: []di.Provider{di.Value(settings)}},
-		tenant.Module, access.Module, sqlite.Module, tasks.Module,
+		{Name: "redis", Providers: []di.Provider{di.Provide(newRedis)}},
+		tenant.Module, access.Module, database.Module, tasks.Module,
 	}
 	if settings.AIProvider != "" {
 		modules = append(modules, assistant.Module)

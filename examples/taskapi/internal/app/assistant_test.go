@@ -28,7 +28,7 @@ func ask(a *kicktest.App, question fields) assistant.Answer {
 
 func TestThereIsNoAssistantWithoutAProvider(t *testing.T) {
 	t.Parallel()
-	start(t).Do(http.MethodPost, assistant.Path, fields{"message": "Hello"}).Problem(http.StatusNotFound)
+	sqlite.start(t).Do(http.MethodPost, assistant.Path, fields{"message": "Hello"}).Problem(http.StatusNotFound)
 }
 
 func TestOneScopeRefusesAReaderOverHTTPOverMCPAndThroughTheAssistant(t *testing.T) {

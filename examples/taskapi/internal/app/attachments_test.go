@@ -2,7 +2,6 @@ package app_test
 
 import (
 	"bytes"
-	"database/sql"
 	"mime/multipart"
 	"net/http"
 	"strings"
@@ -23,77 +22,69 @@ func upload(a *kicktest.App, name, content string) *kicktest.Response {
 	return a.WithHeader("Content-Type", form.FormDataContentType()).Do(http.MethodPost, attachments, body.Bytes())
 }
 
-// execute runs SQL on the service's file, from outside.
-func execute(t *testing.T, vars env, statement string) (rows int64) {
-	t.Helper()
-	db, err := sql.Open("sqlite", vars["DATABASE_URL"])
-	equal(t, err, nil)
-	defer db.Close()
-	result, err := db.ExecContext(t.Context(), statement)
-	if err != nil {
-		t.Fatal(err)
-	}
-	rows, _ = result.RowsAffected()
-	return rows
-}
-
 func TestAnAttachmentIsUploadedDownloadedAndDeleted(t *testing.T) {
 	t.Parallel()
-	vars := env{"TASKAPI_TOKENS": users}
-	ada := startWith(t, vars).As("ada-token")
-	task := create(ada, fields{"title": "Tea"})
-	path := upload(ada, "../list.txt", "green, black").Header.Get("Location")
-	equal(t, kicktest.Get[tasks.Attachments](ada, attachments).Data[0].Size, 12)
+	eachStore(t, func(t *testing.T, db store) {
+		vars := db.vars(t)
+		ada := startWith(t, vars).As("ada-token")
+		task := create(ada, fields{"title": "Tea"})
+		path := upload(ada, "../list.txt", "green, black").Header.Get("Location")
+		equal(t, kicktest.Get[tasks.Attachments](ada, attachments).Data[0].Size, 12)
 
-	file := ada.Do(http.MethodGet, path, nil)
-	equal(t, file.Body, "green, black")
-	equal(t, strings.ReplaceAll(file.Header.Get("Content-Disposition"), `"`, ""), "attachment; filename=list.txt")
-	equal(t, ada.WithHeader("Range", "bytes=0-4").Do(http.MethodGet, path, nil).Body, "green")
-	equal(t, ada.WithHeader("If-None-Match", file.Header.Get("ETag")).Do(http.MethodGet, path, nil).Status, http.StatusNotModified)
+		file := ada.Do(http.MethodGet, path, nil)
+		equal(t, file.Body, "green, black")
+		equal(t, strings.ReplaceAll(file.Header.Get("Content-Disposition"), `"`, ""), "attachment; filename=list.txt")
+		equal(t, ada.WithHeader("Range", "bytes=0-4").Do(http.MethodGet, path, nil).Body, "green")
+		equal(t, ada.WithHeader("If-None-Match", file.Header.Get("ETag")).Do(http.MethodGet, path, nil).Status, http.StatusNotModified)
 
-	kicktest.Delete(ada, path)
-	ada.Do(http.MethodGet, path, nil).Problem(404)
-	ada.Do(http.MethodDelete, path, nil).Problem(404)
+		kicktest.Delete(ada, path)
+		ada.Do(http.MethodGet, path, nil).Problem(404)
+		ada.Do(http.MethodDelete, path, nil).Problem(404)
 
-	equal(t, upload(ada, "empty.txt", "").Status, http.StatusCreated)
-	kicktest.Delete(ada, pathOf(task))
-	equal(t, execute(t, vars, `DELETE FROM attachments`), 0) // they went with their task
+		equal(t, upload(ada, "empty.txt", "").Status, http.StatusCreated)
+		kicktest.Delete(ada, pathOf(task))
+		equal(t, execute(t, vars, `DELETE FROM attachments`), 0) // they went with their task
+	})
 }
 
 func TestAttachmentsAreLimitedInTypeSizeAndNumber(t *testing.T) {
 	t.Parallel()
-	ada := start(t)
-	create(ada, fields{"title": "Tea"})
-	upload(ada, "page.txt", "<html><body>Tea</body></html>").Problem(415)
-	upload(ada, "big.txt", strings.Repeat("x", 1<<20+1)).Problem(413)
-	equal(t, upload(ada, "big.txt", strings.Repeat("x", 1<<20)).Status, http.StatusCreated)
-	for range tasks.MaxAttachments - 1 {
-		equal(t, upload(ada, "note.txt", "x").Status, http.StatusCreated)
-	}
-	upload(ada, "note.txt", "x").Problem(409)
+	eachStore(t, func(t *testing.T, db store) {
+		ada := db.start(t)
+		create(ada, fields{"title": "Tea"})
+		upload(ada, "page.txt", "<html><body>Tea</body></html>").Problem(415)
+		upload(ada, "big.txt", strings.Repeat("x", 1<<20+1)).Problem(413)
+		equal(t, upload(ada, "big.txt", strings.Repeat("x", 1<<20)).Status, http.StatusCreated)
+		for range tasks.MaxAttachments - 1 {
+			equal(t, upload(ada, "note.txt", "x").Status, http.StatusCreated)
+		}
+		upload(ada, "note.txt", "x").Problem(409)
+	})
 }
 
 func TestToOthersAnAttachmentDoesNotExist(t *testing.T) {
 	t.Parallel()
-	ada := start(t)
-	create(ada, fields{"title": "Tea"})
-	path := upload(ada, "note.txt", "private").Header.Get("Location")
-	for _, other := range []*kicktest.App{ada.As("bob-token"), ada.WithHost("acme.test")} {
-		viaOwnTask := pathOf(create(other, fields{"title": "Mine"})) + "/attachments/1"
-		upload(other, "note.txt", "x").Problem(404)
-		for _, request := range [][2]string{{"GET", attachments}, {"GET", path}, {"DELETE", path}, {"GET", viaOwnTask}, {"DELETE", viaOwnTask}} {
-			other.Do(request[0], request[1], nil).Problem(404)
+	eachStore(t, func(t *testing.T, db store) {
+		ada := db.start(t)
+		create(ada, fields{"title": "Tea"})
+		path := upload(ada, "note.txt", "private").Header.Get("Location")
+		for _, other := range []*kicktest.App{ada.As("bob-token"), ada.WithHost("acme.test")} {
+			viaOwnTask := pathOf(create(other, fields{"title": "Mine"})) + "/attachments/1"
+			upload(other, "note.txt", "x").Problem(404)
+			for _, request := range [][2]string{{"GET", attachments}, {"GET", path}, {"DELETE", path}, {"GET", viaOwnTask}, {"DELETE", viaOwnTask}} {
+				other.Do(request[0], request[1], nil).Problem(404)
+			}
 		}
-	}
-	upload(ada.As("ada-reads"), "note.txt", "x").Problem(403)
-	ada.As("ada-reads").Do(http.MethodDelete, path, nil).Problem(403)
-	equal(t, kicktest.Get[string](ada, path), "private")
+		upload(ada.As("ada-reads"), "note.txt", "x").Problem(403)
+		ada.As("ada-reads").Do(http.MethodDelete, path, nil).Problem(403)
+		equal(t, kicktest.Get[string](ada, path), "private")
+	})
 }
 
 func TestToolsKeepTheSameAttachmentsAsTheRoutes(t *testing.T) {
 	t.Parallel()
-	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
-		ada := start(t)
+	eachStoreAndEra(t, func(t *testing.T, db store, era kicktest.Era) {
+		ada := db.start(t)
 		create(ada, fields{"title": "Tea"})
 		session, first := ada.MCP(era), fields{"id": 1, "attachment": 1}
 		file := kicktest.Call[tasks.Attachment](session, "attach_file", fields{"id": 1, "file": []byte("green")})

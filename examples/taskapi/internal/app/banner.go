@@ -59,7 +59,7 @@ func banner(console Console) kick.Adapter {
 		if app.Development() {
 			consoleLine = "\n  Console   " + app.URL() + kickconsole.Path
 		}
-		_, _ = fmt.Fprintf(console.Out, bannerText, app.URL()+tasks.Path, endpoint, settings.Database, token.source, token.inShell, clientEntry(endpoint, token.inClient), app.URL(), consoleLine)
+		_, _ = fmt.Fprintf(console.Out, bannerText, app.URL()+tasks.Path, endpoint, settings.Database.Name, token.source, token.inShell, clientEntry(endpoint, token.inClient), app.URL(), consoleLine)
 		if len(settings.Hosts) > 0 {
 			_, _ = fmt.Fprintf(console.Out, "Only these hosts are served: %s\n\n", strings.Join(settings.Hosts, ", "))
 		}

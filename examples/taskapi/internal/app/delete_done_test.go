@@ -10,10 +10,18 @@ import (
 	"github.com/kickgo/kickgo/kick/mcp"
 )
 
+const deleteDone = tasks.Path + "/delete-done"
+
+// agree answers the question in asked.
+func agree(a *kicktest.App, asked *kicktest.Response) *kicktest.Response {
+	return a.WithHeader(mcp.StateHeader, asked.Problem(428).Extensions["state"].(string)).
+		WithHeader(mcp.AnswersHeader, `{"confirm":{"action":"accept","content":{"confirm":true}}}`).Do(http.MethodPost, deleteDone, nil)
+}
+
 func TestABulkDeleteNeedsAYes(t *testing.T) {
 	t.Parallel()
-	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
-		ada := start(t)
+	eachStoreAndEra(t, func(t *testing.T, db store, era kicktest.Era) {
+		ada := db.start(t)
 		create(ada, fields{"title": "open", "tags": []string{"home"}})
 		create(ada, fields{"title": "home", "tags": []string{"home"}, "done": true})
 		create(ada, fields{"title": "work", "done": true})
@@ -32,23 +40,20 @@ func TestABulkDeleteNeedsAYes(t *testing.T) {
 
 func TestAYesDoesNotCoverATaskThatWasNotShown(t *testing.T) {
 	t.Parallel()
-	ada := start(t)
-	for range 25 { // more than the question has titles for
-		create(ada, fields{"title": "old", "done": true})
-	}
-	const path = tasks.Path + "/delete-done"
-	agree := func(asked *kicktest.Response) *kicktest.Response {
-		return ada.WithHeader(mcp.StateHeader, asked.Problem(428).Extensions["state"].(string)).
-			WithHeader(mcp.AnswersHeader, `{"confirm":{"action":"accept","content":{"confirm":true}}}`).Do(http.MethodPost, path, nil)
-	}
-	first := ada.Do(http.MethodPost, path, nil)
+	eachStore(t, func(t *testing.T, db store) {
+		ada := db.start(t)
+		for range 25 { // more than the question has titles for
+			create(ada, fields{"title": "old", "done": true})
+		}
+		first := ada.Do(http.MethodPost, deleteDone, nil)
 
-	kicktest.Patch[tasks.Task](ada, tasks.Path+"/25", fields{"done": false}) // the count stays the same
-	create(ada, fields{"title": "new", "done": true})
-	second := agree(first)
-	equal(t, strings.Contains(second.Body, "#24, #26"), true)
-	equal(t, *kicktest.Get[tasks.Page](ada, tasks.Path).Meta.Total, 26)
+		kicktest.Patch[tasks.Task](ada, tasks.Path+"/25", fields{"done": false}) // the count stays the same
+		create(ada, fields{"title": "new", "done": true})
+		second := agree(ada, first)
+		equal(t, strings.Contains(second.Body, "#24, #26"), true)
+		equal(t, *kicktest.Get[tasks.Page](ada, tasks.Path).Meta.Total, 26)
 
-	equal(t, agree(second).Status, http.StatusOK)
-	equal(t, titles(ada, ""), "old")
+		equal(t, agree(ada, second).Status, http.StatusOK)
+		equal(t, titles(ada, ""), "old")
+	})
 }

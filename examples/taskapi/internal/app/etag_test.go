@@ -10,22 +10,24 @@ import (
 
 func TestAWriteThatNamesAnOldVersionChangesNothing(t *testing.T) {
 	t.Parallel()
-	ada := start(t)
-	path := pathOf(create(ada, fields{"title": "Tea"}))
-	old := ada.Do(http.MethodGet, path, nil).Header.Get("ETag")
-	equal(t, ada.WithHeader("If-None-Match", old).Do(http.MethodGet, path, nil).Status, http.StatusNotModified)
+	eachStore(t, func(t *testing.T, db store) {
+		ada := db.start(t)
+		path := pathOf(create(ada, fields{"title": "Tea"}))
+		old := ada.Do(http.MethodGet, path, nil).Header.Get("ETag")
+		equal(t, ada.WithHeader("If-None-Match", old).Do(http.MethodGet, path, nil).Status, http.StatusNotModified)
 
-	changed := ada.WithHeader("If-Match", old).Do(http.MethodPatch, path, fields{"title": "Milk"})
-	ada.WithHeader("If-Match", old).Do(http.MethodPatch, path, fields{"title": "Lost"}).Problem(412)
-	ada.WithHeader("If-Match", old).Do(http.MethodDelete, path, nil).Problem(412)
-	equal(t, titles(ada, ""), "Milk")
-	kicktest.Delete(ada.WithHeader("If-Match", changed.Header.Get("ETag")), path)
+		changed := ada.WithHeader("If-Match", old).Do(http.MethodPatch, path, fields{"title": "Milk"})
+		ada.WithHeader("If-Match", old).Do(http.MethodPatch, path, fields{"title": "Lost"}).Problem(412)
+		ada.WithHeader("If-Match", old).Do(http.MethodDelete, path, nil).Problem(412)
+		equal(t, titles(ada, ""), "Milk")
+		kicktest.Delete(ada.WithHeader("If-Match", changed.Header.Get("ETag")), path)
+	})
 }
 
 func TestAToolTakesTheVersionAsAnArgument(t *testing.T) {
 	t.Parallel()
-	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
-		session := start(t).MCP(era)
+	eachStoreAndEra(t, func(t *testing.T, db store, era kicktest.Era) {
+		session := db.start(t).MCP(era)
 		old := kicktest.Call[tasks.Task](session, "create_task", fields{"title": "Tea"})
 		changed := kicktest.Call[tasks.Task](session, "update_task", fields{"id": 1, "etag": old.ETag, "done": true})
 		fails(t, session.Call("update_task", fields{"id": 1, "etag": old.ETag, "title": "Lost"}), "412")

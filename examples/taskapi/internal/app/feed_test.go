@@ -33,34 +33,38 @@ func watch(t *testing.T, a *kicktest.App) (next func() string) {
 
 func TestTheFeedHasTheCallersOwnChangesByRouteAndByTool(t *testing.T) {
 	t.Parallel()
-	ada := start(t)
-	next := watch(t, ada.As("ada-reads").WithHeader("Accept-Encoding", "gzip"))
-	create(ada.As("bob-token"), fields{"title": "Not hers"})
-	create(ada.WithHost("acme.test"), fields{"title": "Not here"})
+	eachStore(t, func(t *testing.T, db store) {
+		ada := db.start(t)
+		next := watch(t, ada.As("ada-reads").WithHeader("Accept-Encoding", "gzip"))
+		create(ada.As("bob-token"), fields{"title": "Not hers"})
+		create(ada.WithHost("acme.test"), fields{"title": "Not here"})
 
-	task := create(ada, fields{"title": "Tea"})
-	equal(t, next(), `event: created data: {"ids":[3]}`)
-	kicktest.Call[tasks.Task](ada.MCP(kicktest.Modern), "update_task", fields{"id": task.ID, "done": true})
-	equal(t, next(), `event: updated data: {"ids":[3]}`)
-	ada.WithHeader("If-Match", `"old"`).Do(http.MethodPatch, pathOf(task), fields{"done": false}).Problem(412)
-	kicktest.Delete(ada, pathOf(task))
-	equal(t, next(), `event: deleted data: {"ids":[3]}`)
+		task := create(ada, fields{"title": "Tea"})
+		equal(t, next(), `event: created data: {"ids":[3]}`)
+		kicktest.Call[tasks.Task](ada.MCP(kicktest.Modern), "update_task", fields{"id": task.ID, "done": true})
+		equal(t, next(), `event: updated data: {"ids":[3]}`)
+		ada.WithHeader("If-Match", `"old"`).Do(http.MethodPatch, pathOf(task), fields{"done": false}).Problem(412)
+		kicktest.Delete(ada, pathOf(task))
+		equal(t, next(), `event: deleted data: {"ids":[3]}`)
 
-	equal(t, ada.Shutdown(t.Context()), nil)
-	equal(t, next(), "")
+		equal(t, ada.Shutdown(t.Context()), nil)
+		equal(t, next(), "")
+	})
 }
 
 func TestAWatcherWhoFallsBehindIsDroppedAndHoldsUpNoWrite(t *testing.T) {
 	t.Parallel()
-	const writes = 100
-	ada := start(t)
-	next := watch(t, ada)
-	for range writes {
-		create(ada, fields{"title": "Tea"})
-	}
-	for heard := 1; next() != ""; heard++ {
-		if heard == writes {
-			t.Fatal("every event was kept")
+	eachStore(t, func(t *testing.T, db store) {
+		const writes = 100
+		ada := db.start(t)
+		next := watch(t, ada)
+		for range writes {
+			create(ada, fields{"title": "Tea"})
 		}
-	}
+		for heard := 1; next() != ""; heard++ {
+			if heard == writes {
+				t.Fatal("every event was kept")
+			}
+		}
+	})
 }

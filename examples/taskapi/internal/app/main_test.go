@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"go.uber.org/goleak"
 
@@ -27,7 +27,7 @@ type (
 
 func settingsOf(t *testing.T, vars env) config.Settings {
 	t.Helper()
-	vars["DATABASE_URL"] = cmp.Or(vars["DATABASE_URL"], filepath.Join(t.TempDir(), "tasks.db"))
+	vars["DATABASE_URL"] = cmp.Or(vars["DATABASE_URL"], sqlite(t))
 	settings, err := config.Load(vars)
 	if err != nil {
 		t.Fatal(err)
@@ -46,12 +46,6 @@ func startWith(t *testing.T, vars env, overrides ...di.Provider) *kicktest.App {
 var noConsole = app.Console{Out: io.Discard}
 
 const users = "ada:ada-token, ada/read:ada-reads, bob:bob-token, root/admin:root-token"
-
-// start returns a service with an empty database, called as ada.
-func start(t *testing.T) *kicktest.App {
-	t.Helper()
-	return startWith(t, env{"TASKAPI_TOKENS": users}).As("ada-token")
-}
 
 func create(a *kicktest.App, task fields) tasks.Task {
 	return kicktest.Post[tasks.Task](a, tasks.Path, task)
@@ -72,6 +66,15 @@ func equal[T any](t *testing.T, got, want T) {
 	t.Helper()
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func eventually(t *testing.T, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("it never happened")
+		}
 	}
 }
 

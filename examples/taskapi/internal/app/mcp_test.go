@@ -3,10 +3,11 @@ package app_test
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
-	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -16,8 +17,8 @@ import (
 
 func TestTheToolsKeepTheSameTasksAsTheRoutes(t *testing.T) {
 	t.Parallel()
-	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
-		ada := start(t)
+	eachStoreAndEra(t, func(t *testing.T, db store, era kicktest.Era) {
+		ada := db.start(t)
 		equal(t, slices.Sorted(slices.Values(ada.As("root-token").MCP(era).ToolNames())),
 			strings.Fields("attach_file create_task delete_attachment delete_done_tasks delete_task duplicate_task get_attachment get_task list_attachments list_tasks update_task"))
 
@@ -42,8 +43,8 @@ func TestTheToolsKeepTheSameTasksAsTheRoutes(t *testing.T) {
 
 func TestADuplicateIsAnOpenCopyInTheCallersTenant(t *testing.T) {
 	t.Parallel()
-	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
-		ada := start(t).WithHost("acme.test")
+	eachStoreAndEra(t, func(t *testing.T, db store, era kicktest.Era) {
+		ada := db.start(t).WithHost("acme.test")
 		create(ada, fields{"title": "Bins", "priority": 0, "tags": []string{"home"}, "due": "2027-01-04", "done": true})
 		got := kicktest.Call[tasks.Task](ada.MCP(era), "duplicate_task", fields{"id": 1, "due": "2027-01-11"})
 		want := tasks.Task{ID: 2, Title: "Bins", Tags: []string{"home"}, Due: new("2027-01-11"), ETag: got.ETag}
@@ -55,8 +56,8 @@ func TestADuplicateIsAnOpenCopyInTheCallersTenant(t *testing.T) {
 
 func TestATaskIsAResource(t *testing.T) {
 	t.Parallel()
-	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
-		ada := start(t)
+	eachStoreAndEra(t, func(t *testing.T, db store, era kicktest.Era) {
+		ada := db.start(t)
 		task := create(ada, fields{"title": "Tea"})
 		create(ada.As("bob-token"), fields{"title": "Not hers"})
 		session := ada.MCP(era)
@@ -71,32 +72,26 @@ func TestATaskIsAResource(t *testing.T) {
 	})
 }
 
+// hears has listener subscribe to a task. A client does not say when its stream is open,
+// so writer changes the task until the listener hears.
+func hears(t *testing.T, listener, writer *kicktest.App, era kicktest.Era, task tasks.Task) {
+	t.Helper()
+	var heard atomic.Value
+	uri := fmt.Sprint("tasks://", task.ID)
+	session := listener.MCP(era, func(o *sdk.ClientOptions) {
+		o.ResourceUpdatedHandler = func(_ context.Context, req *sdk.ResourceUpdatedNotificationRequest) { heard.Store(req.Params.URI) }
+	})
+	equal(t, session.SDK.Subscribe(t.Context(), &sdk.SubscribeParams{URI: uri}), nil)
+	eventually(t, func() bool {
+		kicktest.Patch[tasks.Task](writer, pathOf(task), fields{"done": true})
+		return heard.Load() == uri
+	})
+}
+
 func TestASubscriberHearsOfAChangeUnderAnyOfTheTenantsNames(t *testing.T) {
 	t.Parallel()
-	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
-		ada := start(t)
-		task := create(ada, fields{"title": "Tea"})
-		updated := make(chan string, 1)
-		session := ada.WithHost("[::1]:3000").MCP(era, func(o *sdk.ClientOptions) {
-			o.ResourceUpdatedHandler = func(_ context.Context, req *sdk.ResourceUpdatedNotificationRequest) {
-				select {
-				case updated <- req.Params.URI:
-				default:
-				}
-			}
-		})
-		equal(t, session.SDK.Subscribe(t.Context(), &sdk.SubscribeParams{URI: "tasks://1"}), nil)
-
-		// The client does not say when its stream is open, so change the task until it hears.
-		for range 200 {
-			kicktest.Patch[tasks.Task](ada.WithHost("127.0.0.1"), pathOf(task), fields{"done": true})
-			select {
-			case uri := <-updated:
-				equal(t, uri, "tasks://1")
-				return
-			case <-time.After(50 * time.Millisecond):
-			}
-		}
-		t.Error("no notice came")
+	eachStoreAndEra(t, func(t *testing.T, db store, era kicktest.Era) {
+		ada := db.start(t)
+		hears(t, ada.WithHost("[::1]:3000"), ada.WithHost("127.0.0.1"), era, create(ada, fields{"title": "Tea"}))
 	})
 }

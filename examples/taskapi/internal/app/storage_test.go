@@ -9,6 +9,8 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/pressly/goose/v3"
+
 	"github.com/kickgo/kickgo/examples/taskapi/internal/app"
 	"github.com/kickgo/kickgo/examples/taskapi/internal/tasks"
 	"github.com/kickgo/kickgo/examples/taskapi/internal/tenant"
@@ -36,55 +38,104 @@ func TestTheDatabaseIsAPrivateFileOfExactlyThatName(t *testing.T) {
 func TestAFileThatIsNoDatabaseStopsBoot(t *testing.T) {
 	t.Parallel()
 	settings := settingsOf(t, env{"TASKAPI_TOKENS": users})
-	equal(t, os.WriteFile(settings.Database, []byte(strings.Repeat("notes\n", 100)), 0o600), nil)
-	if _, err := quiet.Bootstrap(app.Modules(settings), app.Adapters(settings, noConsole)...); err == nil || !strings.Contains(err.Error(), "opening the database "+settings.Database) {
+	equal(t, os.WriteFile(settings.Database.File, []byte(strings.Repeat("notes\n", 100)), 0o600), nil)
+	if _, err := quiet.Bootstrap(app.Modules(settings), app.Adapters(settings, noConsole)...); err == nil || !strings.Contains(err.Error(), "opening the database "+settings.Database.File) {
 		t.Errorf("got %v", err)
 	}
 }
 
-func TestServicesThatShareAFileStartAndWriteTogether(t *testing.T) {
+func TestServicesThatShareADatabaseStartAndWriteTogether(t *testing.T) {
 	t.Parallel()
-	const services, writers, writes = 3, 5, 6
-	vars := env{"TASKAPI_TOKENS": users}
-	settings := settingsOf(t, vars)
-	var running sync.WaitGroup
-	for range services {
-		running.Go(func() {
-			service, err := quiet.Bootstrap(app.Modules(settings), app.Adapters(settings, noConsole)...)
-			if err != nil {
-				t.Error(err)
-				return
-			}
-			store, _ := di.Resolve[tasks.Store](service.Container())
-			var writing sync.WaitGroup
-			for range writers {
-				writing.Go(func() {
-					for range writes {
-						_, createErr := store.Create(t.Context(), owner, tasks.Task{Title: "x"})
-						_, updateErr := store.Update(t.Context(), owner, 1, func(task *tasks.Task) error { task.Priority++; return nil })
-						equal(t, errors.Join(createErr, updateErr), nil)
-					}
-				})
-			}
-			writing.Wait()
-			equal(t, service.Shutdown(t.Context()), nil)
-		})
-	}
-	running.Wait()
-	page := kicktest.Get[tasks.Page](startWith(t, vars).As("ada-token"), tasks.Path)
-	equal(t, *page.Meta.Total, services*writers*writes)
-	equal(t, page.Data[0].Priority, services*writers*writes) // no update was lost
+	eachStore(t, func(t *testing.T, db store) {
+		const services, writers, writes = 3, 5, 6
+		vars := db.vars(t)
+		settings := settingsOf(t, vars)
+		var running sync.WaitGroup
+		for range services {
+			running.Go(func() {
+				service, err := quiet.Bootstrap(app.Modules(settings), app.Adapters(settings, noConsole)...)
+				if err != nil {
+					t.Error(err)
+					return
+				}
+				store, _ := di.Resolve[tasks.Store](service.Container())
+				var writing sync.WaitGroup
+				for range writers {
+					writing.Go(func() {
+						for range writes {
+							_, createErr := store.Create(t.Context(), owner, tasks.Task{Title: "x"})
+							_, updateErr := store.Update(t.Context(), owner, 1, func(task *tasks.Task) error { task.Priority++; return nil })
+							equal(t, errors.Join(createErr, updateErr), nil)
+						}
+					})
+				}
+				writing.Wait()
+				equal(t, service.Shutdown(t.Context()), nil)
+			})
+		}
+		running.Wait()
+		page := kicktest.Get[tasks.Page](startWith(t, vars).As("ada-token"), tasks.Path)
+		equal(t, *page.Meta.Total, services*writers*writes)
+		equal(t, page.Data[0].Priority, services*writers*writes) // no update was lost
+	})
 }
 
 func TestABulkDeleteSparesATaskThatWasJustReopened(t *testing.T) {
 	t.Parallel()
-	ada := start(t)
-	create(ada, fields{"title": "done", "done": true})
-	create(ada, fields{"title": "reopened"})
-	create(ada, fields{"title": "unconfirmed", "done": true})
-	create(ada.As("bob-token"), fields{"title": "bob's", "done": true})
-	store, _ := di.Resolve[tasks.Store](ada.Container())
-	deleted, err := store.DeleteDone(t.Context(), owner, []int64{1, 2, 4})
+	eachStore(t, func(t *testing.T, db store) {
+		ada := db.start(t)
+		create(ada, fields{"title": "done", "done": true})
+		create(ada, fields{"title": "reopened"})
+		create(ada, fields{"title": "unconfirmed", "done": true})
+		create(ada.As("bob-token"), fields{"title": "bob's", "done": true})
+		store, _ := di.Resolve[tasks.Store](ada.Container())
+		deleted, err := store.DeleteDone(t.Context(), owner, []int64{1, 2, 4})
+		equal(t, err, nil)
+		equal(t, deleted, []int64{1})
+	})
+}
+
+func TestACommitWaitsForTheDiskWhateverTheDefault(t *testing.T) {
+	t.Parallel()
+	eachStore(t, func(t *testing.T, db store) {
+		vars := db.vars(t)
+		vars["DATABASE_URL"] += pick(vars, "", "&synchronous_commit=off")
+		ada := startWith(t, vars).As("ada-token")
+		execute(t, vars, pick(vars,
+			`CREATE TRIGGER durable BEFORE INSERT ON tasks BEGIN SELECT RAISE(ABORT, 'not FULL') FROM pragma_synchronous WHERE synchronous < 2; END`,
+			`ALTER TABLE tasks ADD CHECK (current_setting('synchronous_commit') = 'on')`))
+		create(ada, fields{"title": "Tea"})
+	})
+}
+
+func TestAFileWithTheSecondSchemaOpensWhole(t *testing.T) {
+	t.Parallel()
+	vars := sqlite.vars(t)
+	old, err := goose.NewProvider(goose.DialectSQLite3, connect(t, vars), os.DirFS("../database/migrations/sqlite"))
 	equal(t, err, nil)
-	equal(t, deleted, []int64{1})
+	_, err = old.UpTo(t.Context(), 2)
+	equal(t, err, nil)
+	execute(t, vars, `
+		INSERT INTO tasks VALUES (7, 'localhost', 'ada', 'École', 0, '["a"]', '2027-01-31', 1), (8, 'localhost', 'ada', 'B' || char(0), 3, '[]', NULL, 0);
+		UPDATE sqlite_sequence SET seq = 9;
+		INSERT INTO attachments VALUES (1, 7, 'note.txt', 'text/plain', CAST('green' AS BLOB))`)
+
+	ada := startWith(t, vars).As("ada-token")
+	got := kicktest.Get[tasks.Task](ada, tasks.Path+"/7")
+	equal(t, got, tasks.Task{ID: 7, Title: "École", Tags: []string{"a"}, Due: new("2027-01-31"), Done: true, ETag: got.ETag})
+	equal(t, kicktest.Get[string](ada, tasks.Path+"/7/attachments/1"), "green")
+	equal(t, titles(ada, "?q=école"), "École")
+	equal(t, titles(ada, "?sort=title"), "B\x00 École")
+	equal(t, kicktest.Patch[tasks.Task](ada, tasks.Path+"/8", fields{"done": true}).Title, "B\x00")
+	equal(t, create(ada, fields{"title": "New"}).ID, 10)
+}
+
+func TestADatabaseThatCannotHoldEveryTitleStopsBoot(t *testing.T) {
+	t.Parallel()
+	db := postgresServer(t)
+	execute(t, env{"DATABASE_URL": db.URL}, `CREATE DATABASE latin TEMPLATE template0 ENCODING 'LATIN1' LOCALE 'C' LOCALE_PROVIDER libc`)
+	settings := settingsOf(t, env{"DATABASE_URL": db.URL + "&dbname=latin", "TASKAPI_TOKENS": users})
+	if _, err := quiet.Bootstrap(app.Modules(settings), app.Adapters(settings, noConsole)...); err == nil || !strings.Contains(err.Error(), "encoding is LATIN1") {
+		t.Errorf("got %v", err)
+	}
 }

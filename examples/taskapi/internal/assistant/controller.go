@@ -6,10 +6,12 @@ import (
 	"time"
 
 	"github.com/kickgo/kickgo/examples/taskapi/internal/access"
+	"github.com/kickgo/kickgo/examples/taskapi/internal/config"
 	"github.com/kickgo/kickgo/kick/ai"
 	"github.com/kickgo/kickgo/kick/auth"
 	"github.com/kickgo/kickgo/kick/middleware"
 	"github.com/kickgo/kickgo/kick/openapi"
+	"github.com/kickgo/kickgo/kick/problem"
 	"github.com/kickgo/kickgo/kick/routing"
 )
 
@@ -17,10 +19,15 @@ import (
 const Path = "/api/v1/assistant"
 
 // A Controller passes requests to the agent.
-type Controller struct{ agent *ai.Agent }
+type Controller struct {
+	agent     *ai.Agent
+	stateless bool
+}
 
 // NewController returns the assistant's controller.
-func NewController(agent *ai.Agent) *Controller { return &Controller{agent} }
+func NewController(agent *ai.Agent, settings config.Settings) *Controller {
+	return &Controller{agent, settings.Stateless()}
+}
 
 // Routes asks only for the scope to read. Each call that the model makes meets its own route's.
 func (c *Controller) Routes() []routing.Route {
@@ -52,6 +59,9 @@ type Call struct {
 
 // Ask has the model act on a message, as the user who sent it.
 func (c *Controller) Ask(ctx context.Context, in Question) (Answer, error) {
+	if c.stateless && in.Conversation != "" { // each replica would remember only its share
+		return Answer{}, problem.Invalid(problem.FieldError{Field: "conversation", Message: "cannot be used, since this server is stateless"})
+	}
 	result, err := c.agent.Run(ctx, ai.Run{
 		Prompt:       in.Message,
 		Conversation: in.Conversation,

@@ -9,12 +9,18 @@ import (
 	"github.com/kickgo/kickgo/kick/problem"
 )
 
-// Settings are all that an operator can choose. Printing them shows no token.
+// Settings are all that an operator can choose. Printing them shows no secret.
 type Settings struct {
 	config.Listen
-	// DatabaseURL is a secret because one that is meant for another database can hold a password.
+	Replicas
+
 	DatabaseURL config.Secret `env:"DATABASE_URL"`
-	Tokens      config.Secret `env:"TASKAPI_TOKENS"`
+	// DatabaseConnections caps this process's pool. SQLite has one more, for writes.
+	DatabaseConnections int `env:"TASKAPI_DATABASE_CONNECTIONS" default:"10" validate:"min=1"`
+	// DatabaseTimeout is how long PostgreSQL has for a transaction before it counts as away.
+	DatabaseTimeout time.Duration `env:"TASKAPI_DATABASE_TIMEOUT" default:"5s" validate:"gt=0"`
+
+	Tokens config.Secret `env:"TASKAPI_TOKENS"`
 	// Issuer is the OAuth server whose tokens are accepted instead.
 	Issuer string `env:"TASKAPI_ISSUER"`
 	// Hosts are those of the tenants. With none, any host is a tenant.
@@ -37,8 +43,8 @@ type Settings struct {
 	AIURL      string        `env:"TASKAPI_AI_URL"`
 	AIKey      config.Secret `env:"TASKAPI_AI_KEY"`
 
-	// Database is the absolute path of the SQLite file that DatabaseURL names.
-	Database string `env:"-"`
+	// Database is what DatabaseURL names.
+	Database Database `env:"-"`
 	// Users are the entries of Tokens.
 	Users []User `env:"-"`
 }
@@ -52,6 +58,9 @@ func Load(vars map[string]string) (Settings, error) {
 	return s, err
 }
 
+// NeedsLocalToken reports whether nothing says who may call, so that the service must make a token.
+func (s Settings) NeedsLocalToken() bool { return s.Issuer == "" && len(s.Users) == 0 }
+
 // Check adds what tags cannot say to the report of bad settings.
 func (s Settings) Check() []problem.FieldError { return s.parse() }
 
@@ -64,7 +73,7 @@ func (s *Settings) parse() (faults []problem.FieldError) {
 			}
 		}
 	}
-	database, databaseErr := databasePath(strings.TrimSpace(s.DatabaseURL.Reveal()))
+	database, databaseErr := parseDatabase(strings.TrimSpace(s.DatabaseURL.Reveal()))
 	report("DATABASE_URL", databaseErr)
 	users, userErrs := parseUsers(strings.TrimSpace(s.Tokens.Reveal()))
 	report("TASKAPI_TOKENS", userErrs...)
@@ -79,5 +88,5 @@ func (s *Settings) parse() (faults []problem.FieldError) {
 	if (s.AIProvider == "") != (s.AIModel == "") {
 		faults = append(faults, problem.FieldError{Field: "TASKAPI_AI_PROVIDER", Message: "and TASKAPI_AI_MODEL go together: set both or neither"})
 	}
-	return faults
+	return append(faults, s.checkReplicas()...)
 }

@@ -44,8 +44,8 @@ func TestDatabaseURLNamesAFile(t *testing.T) {
 		"sqlite:////srv/tasks%3F.db ": "/srv/tasks?.db",
 	} {
 		want, _ := filepath.Abs(file)
-		if got, err := config.Load(map[string]string{"DATABASE_URL": value}); err != nil || got.Database != want {
-			t.Errorf("%q gave %q, %v; want %q", value, got.Database, err, want)
+		if got, err := config.Load(map[string]string{"DATABASE_URL": value}); err != nil || got.Database.File != want {
+			t.Errorf("%q gave %q, %v; want %q", value, got.Database.File, err, want)
 		}
 	}
 }
@@ -62,7 +62,16 @@ func TestABadSettingIsExplainedWithoutItsSecret(t *testing.T) {
 		{"TASKAPI_TOKENS", `"ada:SECRET"`, "no quotes"},
 		{"TASKAPI_TOKENS", "ada:SECRET,bob:SECRET", "entry 2 has the same token as entry 1"},
 		{"TASKAPI_TOKENS", " , ", "no entries"},
-		{"DATABASE_URL", "postgres://ada:SECRET@localhost/tasks", "scheme postgres:"},
+		{"DATABASE_URL", "mysql://ada:SECRET@localhost/tasks", "scheme mysql:"},
+		{"DATABASE_URL", "postgres://ada:12/SECRET@localhost/tasks", "%2F"},
+		{"DATABASE_URL", "postgres://ada:12?SECRET@localhost/tasks", "%3F"},
+		{"DATABASE_URL", "postgres://ada:12#SECRET@localhost/tasks", "%23"},
+		{"DATABASE_URL", "postgres://ada:a@SECRET@localhost/tasks", "%40"},
+		{"DATABASE_URL", "postgres://ada:SECRET%zz@localhost/tasks", "escapes"},
+		{"DATABASE_URL", "postgres://ada:SECRET/tasks", "port"},
+		{"DATABASE_URL", "postgres://localhost/tasks?password=SECRET&sslmode=maybe", "options"},
+		{"DATABASE_URL", `"postgres://ada:SECRET@localhost/tasks"`, "quote"},
+		{"TASKAPI_DATABASE_CONNECTIONS", "0", "at least 1"},
 		{"DATABASE_URL", "host=localhost password=SECRET", "connection string"},
 		{"DATABASE_URL", "file:tasks.db?key=SECRET", "options"},
 		{"DATABASE_URL", ":memory:", "in memory"},
@@ -71,6 +80,8 @@ func TestABadSettingIsExplainedWithoutItsSecret(t *testing.T) {
 		{"DATABASE_URL", "file:50%.db", "escape"},
 		{"DATABASE_URL", "..", "directory"},
 		{"DATABASE_URL", "~/tasks.db", "shell"},
+		{"REDIS_URL", "SECRET@cache.test:6379", "redis://"},
+		{"TASKAPI_STATE_KEY", "SECRET", "32 bytes"},
 		{"TASKAPI_AI_PROVIDER", "other", "openai"},
 		{"TASKAPI_AI_PROVIDER", "openai", "set both or neither"},
 		{"TASKAPI_AI_MODEL", "m", "set both or neither"},
@@ -110,5 +121,44 @@ func TestFixedTokensAndAnIssuerDoNotMix(t *testing.T) {
 	t.Parallel()
 	if _, err := config.Load(map[string]string{"TASKAPI_TOKENS": "ada:a", "TASKAPI_ISSUER": "https://login.test"}); err == nil {
 		t.Error("both were accepted")
+	}
+}
+
+func TestDatabaseURLNamesAServer(t *testing.T) {
+	t.Parallel()
+	for _, value := range []string{
+		"postgres://ada:a%40b@db.test:5433/tasks",
+		" PostgreSQL://ada:a%40b@db.test:5433/tasks?sslmode=disable\r\n",
+		"postgres://ada:a%40b@db.test:5433,other.test:5434/tasks",
+		"postgres://db.test:5433/tasks?user=ada&password=a%40b",
+	} {
+		got, err := config.Load(map[string]string{"DATABASE_URL": value})
+		if err != nil || got.Database.Name != "postgres://db.test:5433/tasks" {
+			t.Fatalf("%q gave %q, %v", value, got.Database.Name, err)
+		}
+		if server, _ := got.Database.Postgres(); server.User != "ada" || server.Password != "a@b" {
+			t.Errorf("%q gave %s:%s", value, server.User, server.Password)
+		}
+	}
+}
+
+func TestReplicasNeedAllThatTheyMustShare(t *testing.T) {
+	t.Parallel()
+	load := func(name, value string) (config.Settings, error) {
+		vars := map[string]string{
+			"REDIS_URL": "redis://cache.test", "DATABASE_URL": "postgres://db.test/tasks", "TASKAPI_TOKENS": "ada:a", "TASKAPI_STATE_KEY": strings.Repeat("k", 32),
+		}
+		vars[name] = value
+		return config.Load(vars)
+	}
+	for _, name := range []string{"DATABASE_URL", "TASKAPI_TOKENS", "TASKAPI_STATE_KEY"} {
+		if _, err := load(name, ""); err == nil || !strings.Contains(err.Error(), name) {
+			t.Errorf("without %s: %v", name, err)
+		}
+	}
+	for value, want := range map[string]bool{"": true, "true": true, "false": false} {
+		if got, err := load("TASKAPI_STATELESS", value); err != nil || got.Stateless() != want {
+			t.Errorf("TASKAPI_STATELESS=%s gave %v, %v", value, got.Stateless(), err)
+		}
 	}
 }

@@ -4,25 +4,71 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net"
 	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/kickgo/kickgo/kick/config"
 )
 
 var (
 	urlScheme   = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9+.-]+):(.*)$`) // one letter is a Windows drive
-	keywordsDSN = regexp.MustCompile(`^(host|user|dbname|password)\s*=`)
+	keywordsDSN = regexp.MustCompile(`(?i)^(host|hostaddr|server|port|user|dbname|password|sslmode|service)\s*=`)
+	// In any other URL, part of a password would be read as a host or a name, which errors show.
+	afterScheme = regexp.MustCompile(`^([^@/?#]*@)?[^@#]*$`)
 )
 
-// databasePath returns the file that DATABASE_URL names.
-func databasePath(value string) (string, error) {
+// A Database is what DATABASE_URL names: an SQLite file, or a database of a PostgreSQL server.
+type Database struct {
+	// Name is for people, and has no password.
+	Name string
+	// File is the absolute path of an SQLite file.
+	File string
+
+	url config.Secret
+}
+
+// IsPostgres reports whether the database is a server's.
+func (d Database) IsPostgres() bool { return d.url.Reveal() != "" }
+
+// Postgres returns how to reach the server.
+func (d Database) Postgres() (*pgx.ConnConfig, error) {
+	server, err := pgx.ParseConfig(d.url.Reveal())
+	if err != nil { // whose text can quote a password
+		return nil, errors.New("is not a usable PostgreSQL URL: check its port, its escapes, its options and any files that they name")
+	}
+	return server, nil
+}
+
+func parseDatabase(value string) (Database, error) {
+	if scheme, rest, _ := strings.Cut(value, "://"); strings.EqualFold(scheme, "postgres") || strings.EqualFold(scheme, "postgresql") {
+		return parsePostgres(rest)
+	}
 	path, err := fileIn(cmp.Or(value, "taskapi.db"))
 	if err != nil {
-		return "", fmt.Errorf("%w; name an SQLite file, as in data/tasks.db, file:tasks.db or sqlite:///var/lib/tasks.db", err)
+		return Database{}, fmt.Errorf("%w; name an SQLite file, as in data/tasks.db or sqlite:///var/lib/tasks.db, or write postgres://user:password@host/name", err)
 	}
-	return filepath.Abs(path)
+	path, err = filepath.Abs(path)
+	return Database{Name: path, File: path}, err
+}
+
+func parsePostgres(rest string) (Database, error) {
+	if !afterScheme.MatchString(rest) {
+		return Database{}, errors.New("has an @, /, ? or # out of place: in a name or a password, write them as %40, %2F, %3F and %23")
+	}
+	d := Database{url: config.NewSecret("postgres://" + rest)}
+	server, err := d.Postgres()
+	if err != nil {
+		return Database{}, err
+	}
+	d.Name = "postgres://" + net.JoinHostPort(server.Host, strconv.Itoa(int(server.Port))) + "/" + cmp.Or(server.Database, server.User)
+	return d, nil
 }
 
 func fileIn(value string) (path string, err error) {
@@ -33,6 +79,8 @@ func fileIn(value string) (path string, err error) {
 		}
 	}
 	switch {
+	case strings.Contains(path, "://"): // a mistyped URL must not become a file, with a password in its name
+		return "", errors.New("has something before its scheme, such as a quote")
 	case keywordsDSN.MatchString(path):
 		return "", errors.New("is a connection string for a database server")
 	case path == "" || strings.HasSuffix(path, "/"):

@@ -82,7 +82,7 @@ func (c *AttachmentController) Add(ctx context.Context, in Attach) (Attachment, 
 		return Attachment{}, err
 	}
 	file := Attachment{Name: in.File.Name, ContentType: in.File.ContentType, Size: in.File.Size}
-	if file.ID, err = c.store.Add(ctx, ownerOf(ctx), in.ID, file, content); err == nil {
+	if file.ID, err = c.store.Add(ctx, currentOwner.Get(ctx), in.ID, file, content); err == nil {
 		routing.Header(ctx).Set("Location", fmt.Sprint(pathOf(in.ID), "/attachments/", file.ID))
 	}
 	return file, err
@@ -90,13 +90,13 @@ func (c *AttachmentController) Add(ctx context.Context, in Attach) (Attachment, 
 
 // List describes a task's files.
 func (c *AttachmentController) List(ctx context.Context, in ByID) (Attachments, error) {
-	files, err := c.store.List(ctx, ownerOf(ctx), in.ID)
+	files, err := c.store.List(ctx, currentOwner.Get(ctx), in.ID)
 	return Attachments{files}, err
 }
 
 // Download sends a file to be saved. It is never inline, since a user chose what is in it.
 func (c *AttachmentController) Download(ctx context.Context, in ByAttachment) (routing.File, error) {
-	file, content, err := c.store.Get(ctx, ownerOf(ctx), in.ID, in.Attachment)
+	file, content, err := c.store.Get(ctx, currentOwner.Get(ctx), in.ID, in.Attachment)
 	if err != nil {
 		return routing.File{}, err
 	}
@@ -106,5 +106,5 @@ func (c *AttachmentController) Download(ctx context.Context, in ByAttachment) (r
 
 // Delete removes a file.
 func (c *AttachmentController) Delete(ctx context.Context, in ByAttachment) (routing.None, error) {
-	return routing.None{}, c.store.Delete(ctx, ownerOf(ctx), in.ID, in.Attachment)
+	return routing.None{}, c.store.Delete(ctx, currentOwner.Get(ctx), in.ID, in.Attachment)
 }

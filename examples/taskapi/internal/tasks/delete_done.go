@@ -16,7 +16,7 @@ const (
 
 // DeleteDone picks the finished tasks to delete.
 type DeleteDone struct {
-	Tag string `json:"tag" doc:"Only those with this tag"`
+	Tag string `json:"tag" validate:"storable" doc:"Only those with this tag"`
 }
 
 // Deleted is what a bulk delete did.
@@ -35,7 +35,7 @@ type confirmation struct {
 // that was shown, and the question names every id. So if the list has changed in between,
 // the user is asked again.
 func (c *Controller) DeleteDone(ctx context.Context, in DeleteDone) (Deleted, error) {
-	owner := ownerOf(ctx)
+	owner := currentOwner.Get(ctx)
 	page, err := c.store.List(ctx, owner, ListTasks{Done: new(true), Tag: in.Tag, ByPage: paging.ByPage[Task]{Limit: maxDeleted}})
 	done := page.Data
 	if err != nil || len(done) == 0 {
@@ -54,7 +54,11 @@ func (c *Controller) DeleteDone(ctx context.Context, in DeleteDone) (Deleted, er
 		confirmed[i] = task.ID
 	}
 	deleted, err := c.store.DeleteDone(ctx, owner, confirmed)
-	c.changed(ctx, "deleted", deleted...)
+	if err == nil {
+		c.announce(ctx, nil, "deleted", deleted...)
+	} else {
+		c.announce(ctx, err, "deleted", confirmed...)
+	}
 	return Deleted{IDs: deleted, Remaining: int(*page.Meta.Total) - len(done)}, err
 }
 

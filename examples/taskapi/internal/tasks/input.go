@@ -27,9 +27,9 @@ func (in IfUnchanged) check(task Task) error { return in.IfMatch.Check(task.with
 
 // CreateTask is a new task.
 type CreateTask struct {
-	Title    string   `json:"title" validate:"required,max=200,visible" doc:"What needs doing"`
+	Title    string   `json:"title" validate:"required,max=200,visible,storable" doc:"What needs doing"`
 	Priority int      `json:"priority" default:"3" validate:"min=0,max=5" doc:"From 0, the lowest, to 5"`
-	Tags     []string `json:"tags" validate:"max=20,unique,dive,required,max=50,visible" doc:"Labels to find it by"`
+	Tags     []string `json:"tags" validate:"max=20,unique,dive,required,max=50,visible,storable" doc:"Labels to find it by"`
 	Due      *string  `json:"due" validate:"datetime=2006-01-02" doc:"The day that it is due, as YYYY-MM-DD"`
 	Done     bool     `json:"done" doc:"Whether it is finished already"`
 }
@@ -37,9 +37,9 @@ type CreateTask struct {
 // UpdateTask changes the fields that are sent. Only the due date can be cleared with null.
 type UpdateTask struct {
 	IfUnchanged
-	Title    *string                  `json:"title" validate:"min=1,max=200,visible" doc:"What needs doing"`
+	Title    *string                  `json:"title" validate:"min=1,max=200,visible,storable" doc:"What needs doing"`
 	Priority *int                     `json:"priority" validate:"min=0,max=5" doc:"From 0, the lowest, to 5"`
-	Tags     []string                 `json:"tags" validate:"max=20,unique,dive,required,max=50,visible" doc:"Replaces all its tags"`
+	Tags     []string                 `json:"tags" validate:"max=20,unique,dive,required,max=50,visible,storable" doc:"Replaces all its tags"`
 	Due      routing.Nullable[string] `json:"due" validate:"datetime=2006-01-02" doc:"The day that it is due, as YYYY-MM-DD"`
 	Done     *bool                    `json:"done" doc:"Whether it is finished"`
 }
@@ -68,9 +68,9 @@ func set[T any](stored, sent *T) {
 type ListTasks struct {
 	paging.ByPage[Task]
 	Sort        paging.Sort[Task] `query:"sort" default:"id" doc:"The field to sort by, with - before it for descending order"`
-	Search      string            `query:"q" search:"title" doc:"Only tasks with all these words in their title"`
+	Search      string            `query:"q" search:"folded_title" doc:"Only tasks with all these words in their title"`
 	Done        *bool             `query:"done" filter:"done" doc:"Only finished tasks, or only open ones"`
-	Tag         string            `query:"tag" filter:"-" doc:"Only tasks with this tag"`
+	Tag         string            `query:"tag" filter:"-" validate:"storable" doc:"Only tasks with this tag"`
 	DueBy       string            `query:"due_by" filter:"due <=" validate:"omitempty,datetime=2006-01-02" doc:"Only tasks due on or before this day, as YYYY-MM-DD"`
 	MinPriority *int              `query:"min_priority" filter:"priority >=" validate:"min=0,max=5" doc:"Only tasks with at least this priority"`
 }
@@ -78,3 +78,5 @@ type ListTasks struct {
 var visible = validate.NewRule("visible", "must not be blank", func(text string) bool {
 	return strings.ContainsFunc(text, func(r rune) bool { return unicode.IsGraphic(r) && !unicode.IsSpace(r) })
 })
+
+var storable = validate.NewRule("storable", "must not hold a NUL character", isStorable)

@@ -1,16 +1,12 @@
 package tasks
 
 import (
-	"errors"
-	"net/http"
-
 	"github.com/kickgo/kickgo/examples/taskapi/internal/access"
 	"github.com/kickgo/kickgo/examples/taskapi/internal/tenant"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/auth"
 	"github.com/kickgo/kickgo/kick/di"
 	"github.com/kickgo/kickgo/kick/mcp"
-	"github.com/kickgo/kickgo/kick/problem"
 	"github.com/kickgo/kickgo/kick/routing"
 	"github.com/kickgo/kickgo/kick/validate"
 )
@@ -24,18 +20,9 @@ var Module = kick.Module{
 		kick.Controller("/tasks/:id/attachments", NewAttachmentController, routing.Tags("attachments")),
 		kick.Controller("/admin", NewAdminController, routing.Tags("admin"), auth.Scopes(access.Admin), mcp.Tool{Hidden: true}),
 	},
-	Options: []routing.Option{routing.Needs(auth.Caller, tenant.Current), routing.MapError(storeProblem)},
-	Rules:   []validate.Rule{visible},
-}
-
-func storeProblem(err error) *problem.Problem {
-	switch {
-	case errors.Is(err, ErrNotFound):
-		return problem.New(http.StatusNotFound, "you have no task with this id")
-	case errors.Is(err, ErrNoAttachment):
-		return problem.New(http.StatusNotFound, "the task has no attachment with this id")
-	case errors.Is(err, ErrFull):
-		return problem.New(http.StatusConflict, "a task can have %d attachments; delete one first", MaxAttachments)
-	}
-	return nil
+	Options: []routing.Option{
+		routing.Contribute(currentOwner, resolveOwner).Needs(auth.Caller, tenant.Current),
+		routing.MapError(storeProblem), noDatabase,
+	},
+	Rules: []validate.Rule{visible, storable},
 }

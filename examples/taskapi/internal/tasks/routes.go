@@ -11,8 +11,6 @@ import (
 	"github.com/kickgo/kickgo/kick/routing"
 )
 
-var noSuchTask = openapi.Problem(http.StatusNotFound, "you have no task with this id")
-
 // Routes are the HTTP API and the MCP tools at once. The scopes hold for both.
 func (c *Controller) Routes() []routing.Route {
 	read, write := auth.Scopes(access.Read), auth.Scopes(access.Write)

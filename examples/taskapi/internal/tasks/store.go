@@ -12,9 +12,14 @@ var (
 	ErrNotFound     = errors.New("no such task")
 	ErrNoAttachment = errors.New("no such attachment")
 	ErrFull         = errors.New("too many attachments")
+	// ErrUnavailable says that nothing was changed, and that a later try may work.
+	ErrUnavailable = errors.New("the database is unavailable")
+	// ErrOutcomeUnknown says that a write may or may not have been stored.
+	ErrOutcomeUnknown = errors.New("the database did not confirm a commit")
 )
 
 // A Store keeps tasks. Each method is atomic, and sees only the tasks of its owner or tenant.
+// A write that returns no error is durable.
 type Store interface {
 	// Create gives task an id that no task has had before.
 	Create(ctx context.Context, owner Owner, task Task) (Task, error)

@@ -2,18 +2,15 @@
 package tasks
 
 import (
-	"context"
 	"strconv"
 
-	"github.com/kickgo/kickgo/examples/taskapi/internal/tenant"
-	"github.com/kickgo/kickgo/kick/auth"
 	"github.com/kickgo/kickgo/kick/routing"
 )
 
 // A Task is something to do. A list can be sorted by the fields that have a sort tag.
 type Task struct {
 	ID       int64        `json:"id" sort:"id,unique" doc:"Never given to another task"`
-	Title    string       `json:"title" sort:"title"`
+	Title    string       `json:"title" sort:"folded_title"`
 	Priority int          `json:"priority" sort:"priority" doc:"From 0, the lowest, to 5"`
 	Tags     []string     `json:"tags"`
 	Due      *string      `json:"due" sort:"due" doc:"A date, as YYYY-MM-DD"`
@@ -27,15 +24,10 @@ func (t Task) withETag() Task {
 	return t
 }
 
-// An Owner is a user within a tenant. Nobody else can tell that their tasks exist.
-type Owner struct {
-	Tenant tenant.ID
-	User   string
-}
-
-func ownerOf(ctx context.Context) Owner {
-	return Owner{Tenant: tenant.Current.Get(ctx), User: auth.Caller.Get(ctx).Subject}
-}
-
 // uriOf names a task as an MCP resource.
 func uriOf(id int64) string { return "tasks://" + strconv.FormatInt(id, 10) }
+
+// Path is where the tasks are mounted, with the app's prefix and version.
+const Path = "/api/v1/tasks"
+
+func pathOf(id int64) string { return Path + "/" + strconv.FormatInt(id, 10) }

@@ -1,4 +1,4 @@
-package sqlite
+package database
 
 import (
 	"context"
@@ -16,15 +16,15 @@ func NewAttachmentStore(db *DB) *AttachmentStore { return &AttachmentStore{db} }
 
 // Add implements tasks.AttachmentStore.
 func (s *AttachmentStore) Add(ctx context.Context, o tasks.Owner, task int64, file tasks.Attachment, content []byte) (id int64, err error) {
-	err = withTask(ctx, s.db.writer, o, task, func(tx *sql.Tx, _ tasks.Task) error {
+	err = s.db.writeTask(ctx, o, task, func(ctx context.Context, tx querier, _ tasks.Task) error {
 		var count int
-		if err := tx.QueryRowContext(ctx, `SELECT count(*) FROM attachments WHERE task = ?`, task).Scan(&count); err != nil {
+		if err := tx.QueryRowContext(ctx, `SELECT count(*) FROM attachments WHERE task = $1`, task).Scan(&count); err != nil {
 			return err
 		}
 		if count >= tasks.MaxAttachments {
 			return tasks.ErrFull
 		}
-		return tx.QueryRowContext(ctx, `INSERT INTO attachments (task, name, type, content) VALUES (?, ?, ?, ?) RETURNING id`,
+		return tx.QueryRowContext(ctx, `INSERT INTO attachments (task, name, type, content) VALUES ($1, $2, $3, $4) RETURNING id`,
 			task, file.Name, file.ContentType, content).Scan(&id)
 	})
 	return id, err
@@ -32,8 +32,8 @@ func (s *AttachmentStore) Add(ctx context.Context, o tasks.Owner, task int64, fi
 
 // List implements tasks.AttachmentStore.
 func (s *AttachmentStore) List(ctx context.Context, o tasks.Owner, task int64) (files []tasks.Attachment, err error) {
-	err = withTask(ctx, s.db.readers, o, task, func(tx *sql.Tx, _ tasks.Task) (err error) {
-		files, err = queryAll(ctx, tx, scanAttachment, `SELECT id, name, type, length(content) FROM attachments WHERE task = ? ORDER BY id`, task)
+	err = s.db.readTask(ctx, o, task, func(ctx context.Context, tx querier) (err error) {
+		files, err = queryAll(ctx, tx, scanAttachment, `SELECT id, name, type, length(content) FROM attachments WHERE task = $1 ORDER BY id`, task)
 		return err
 	})
 	return files, err
@@ -41,8 +41,8 @@ func (s *AttachmentStore) List(ctx context.Context, o tasks.Owner, task int64) (
 
 // Get implements tasks.AttachmentStore.
 func (s *AttachmentStore) Get(ctx context.Context, o tasks.Owner, task, id int64) (file tasks.Attachment, content []byte, err error) {
-	err = withTask(ctx, s.db.readers, o, task, func(tx *sql.Tx, _ tasks.Task) error {
-		return tx.QueryRowContext(ctx, `SELECT id, name, type, length(content), content FROM attachments WHERE task = ? AND id = ?`, task, id).
+	err = s.db.readTask(ctx, o, task, func(ctx context.Context, tx querier) error {
+		return tx.QueryRowContext(ctx, `SELECT id, name, type, length(content), content FROM attachments WHERE task = $1 AND id = $2`, task, id).
 			Scan(&file.ID, &file.Name, &file.ContentType, &file.Size, &content)
 	})
 	return file, content, orNoAttachment(err)
@@ -50,8 +50,8 @@ func (s *AttachmentStore) Get(ctx context.Context, o tasks.Owner, task, id int64
 
 // Delete implements tasks.AttachmentStore.
 func (s *AttachmentStore) Delete(ctx context.Context, o tasks.Owner, task, id int64) error {
-	return orNoAttachment(withTask(ctx, s.db.writer, o, task, func(tx *sql.Tx, _ tasks.Task) error {
-		return tx.QueryRowContext(ctx, `DELETE FROM attachments WHERE task = ? AND id = ? RETURNING id`, task, id).Scan(&id)
+	return orNoAttachment(s.db.writeTask(ctx, o, task, func(ctx context.Context, tx querier, _ tasks.Task) error {
+		return tx.QueryRowContext(ctx, `DELETE FROM attachments WHERE task = $1 AND id = $2 RETURNING id`, task, id).Scan(&id)
 	}))
 }
 

@@ -1,4 +1,4 @@
-package sqlite
+package database
 
 import (
 	"context"
@@ -6,7 +6,6 @@ import (
 	"database/sql/driver"
 	"encoding/json"
 	"errors"
-	"fmt"
 
 	"github.com/kickgo/kickgo/examples/taskapi/internal/tasks"
 	"github.com/kickgo/kickgo/kick/paging"
@@ -15,7 +14,8 @@ import (
 type (
 	row     = paging.Row
 	querier interface {
-		QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+		paging.DB
+		ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
 	}
 )
 
@@ -36,11 +36,19 @@ func queryAll[T any](ctx context.Context, db querier, scan func(row) (T, error),
 	return all, rows.Err()
 }
 
-// selectTasks has the columns that scanTask reads.
-const selectTasks = `SELECT id, title, priority, tags, due, done FROM tasks`
+const (
+	// taskColumns are those that valuesOf fills.
+	taskColumns = `title, folded_title, priority, tags, due, done`
+	// selectTasks has the columns that scanTask reads.
+	selectTasks = `SELECT id, ` + taskColumns + ` FROM tasks`
+)
+
+func valuesOf(t tasks.Task) []any {
+	return []any{t.Title, fold(t.Title), t.Priority, jsonList[string](t.Tags), t.Due, t.Done}
+}
 
 func scanTask(r row) (t tasks.Task, err error) {
-	err = r.Scan(&t.ID, &t.Title, &t.Priority, (*jsonList[string])(&t.Tags), &t.Due, &t.Done)
+	err = r.Scan(&t.ID, &t.Title, new(string), &t.Priority, (*jsonList[string])(&t.Tags), &t.Due, &t.Done)
 	if errors.Is(err, sql.ErrNoRows) {
 		err = tasks.ErrNotFound
 	}
@@ -62,7 +70,7 @@ func scanUsage(r row) (u tasks.Usage, err error) {
 	return u, err
 }
 
-// A jsonList is a slice as SQLite holds one.
+// A jsonList is a slice in one column.
 type jsonList[T any] []T
 
 func (l jsonList[T]) Value() (driver.Value, error) {
@@ -74,9 +82,9 @@ func (l jsonList[T]) Value() (driver.Value, error) {
 }
 
 func (l *jsonList[T]) Scan(column any) error {
-	text, ok := column.(string)
-	if !ok {
-		return fmt.Errorf("a JSON list is text, not %T", column)
+	var text sql.Null[[]byte] // one driver gives a string, and the other bytes
+	if err := text.Scan(column); err != nil {
+		return err
 	}
-	return json.Unmarshal([]byte(text), l)
+	return json.Unmarshal(text.V, l)
 }

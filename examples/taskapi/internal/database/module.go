@@ -1,5 +1,7 @@
-// Package sqlite keeps tasks in an SQLite file, which several processes can share.
-package sqlite
+// Package database keeps tasks in SQLite or in PostgreSQL. Several processes can share either.
+//
+// The stores are written once, in the SQL that both speak. The rest is in sqlite.go and postgres.go.
+package database
 
 import (
 	"github.com/kickgo/kickgo/examples/taskapi/internal/tasks"
@@ -9,6 +11,6 @@ import (
 
 // Module provides the stores of package tasks.
 var Module = kick.Module{
-	Name:      "sqlite",
+	Name:      "database",
 	Providers: []di.Provider{di.Provide(NewDB), di.Bind[tasks.Store](NewStore), di.Bind[tasks.AttachmentStore](NewAttachmentStore)},
 }
