@@ -1,6 +1,7 @@
 package testserver
 
 import (
+	"errors"
 	"os/exec"
 	"testing"
 )
@@ -23,18 +24,20 @@ http {
 `
 
 // Nginx starts nginx for this test alone, with one worker. site is given the address to listen on, and returns
-// what a file in /etc/nginx/conf.d would hold. Relative paths in it are under the server's Dir.
-func Nginx(t testing.TB, site func(addr string) string) *Server {
+// what a file in /etc/nginx/conf.d would hold. Relative paths in it are under the server's Dir,
+// where files, such as a certificate, are written by name.
+func Nginx(t testing.TB, site func(addr string) string, files map[string]string) *Server {
 	t.Helper()
 	program := find(t, "nginx", "/usr/sbin", "nginx")
 	s := start(t, kind{
 		unprivileged: true,
 		quit:         "KILL",
 		prepare: func(s *Server) error {
-			if err := s.write("nginx.conf", nginxMain); err != nil {
-				return err
+			err := errors.Join(s.write("nginx.conf", nginxMain), s.write("site.conf", site(s.Addr)))
+			for name, content := range files {
+				err = errors.Join(err, s.write(name, content))
 			}
-			return s.write("site.conf", site(s.Addr))
+			return err
 		},
 		command: func(s *Server) *exec.Cmd {
 			return exec.Command(program, "-p", s.Dir, "-c", "nginx.conf", "-e", "stderr") //nolint:gosec // the installed program

@@ -58,6 +58,7 @@ func postgres(t testing.TB) kind {
 	return kind{
 		unprivileged: true,
 		quit:         "QUIT", // SIGKILL would leave its System V shared memory behind.
+		stop:         "INT",  // SIGTERM waits for clients to leave.
 		prepare:      func(s *Server) error { return createCluster(s, initdb) },
 		command: func(s *Server) *exec.Cmd {
 			//nolint:gosec // the installed program

@@ -17,10 +17,9 @@ func detach(*exec.Cmd, bool)       {}
 
 func startProcess(*exec.Cmd, bool, *janitor) (*process, error) { return nil, errors.ErrUnsupported }
 
-func (*process) exited() bool     { return true }
-func (*process) wait() error      { return errors.ErrUnsupported }
-func (*process) terminate() error { return errors.ErrUnsupported }
-func (*process) kill() error      { return errors.ErrUnsupported }
-func (*process) end(string) error { return errors.ErrUnsupported }
-func (*process) freeze() error    { return errors.ErrUnsupported }
-func (*process) thaw() error      { return errors.ErrUnsupported }
+func (*process) exited() bool           { return true }
+func (*process) wait() error            { return errors.ErrUnsupported }
+func (*process) terminate(string) error { return errors.ErrUnsupported }
+func (*process) end(string) error       { return errors.ErrUnsupported }
+func (*process) freeze() error          { return errors.ErrUnsupported }
+func (*process) thaw() error            { return errors.ErrUnsupported }

@@ -90,12 +90,10 @@ func (p *process) send(signal syscall.Signal) {
 	_ = syscall.Kill(p.pid, signal)
 }
 
-func (p *process) terminate() error {
-	p.send(syscall.SIGTERM)
+func (p *process) terminate(signal string) error {
+	p.send(sys.SignalNum("SIG" + signal))
 	return p.wait()
 }
-
-func (p *process) kill() error { return p.end("KILL") }
 
 // end sends a signal to the process and all its children at one moment, and waits for them.
 func (p *process) end(signal string) error {

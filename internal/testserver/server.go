@@ -4,6 +4,7 @@
 package testserver
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net"
@@ -42,6 +43,8 @@ type kind struct {
 	unprivileged bool
 	// quit is the signal, as kill names it, that ends it at once and leaves nothing behind.
 	quit string
+	// stop is the signal that shuts it down in good order. Default: TERM.
+	stop string
 	// prepare runs once, before the first start. It may be nil.
 	prepare func(*Server) error
 	command func(*Server) *exec.Cmd
@@ -97,13 +100,13 @@ func launch(k kind) (_ *Server, err error) {
 // Kill ends the server and its children as kill -9 does, and waits until they are gone.
 func (s *Server) Kill() {
 	s.t.Helper()
-	s.check(s.down((*process).kill))
+	s.check(s.down(func(p *process) error { return p.end("KILL") }))
 }
 
-// Stop sends SIGTERM and waits for the server to end. An exit status other than 0 fails the test.
+// Stop shuts the server down as a service manager does, and waits for it to end. An exit status other than 0 fails the test.
 func (s *Server) Stop() {
 	s.t.Helper()
-	s.check(s.down((*process).terminate))
+	s.check(s.down(func(p *process) error { return p.terminate(cmp.Or(s.kind.stop, "TERM")) }))
 }
 
 // Restart kills the server if it runs, starts it on the same port and folder, and waits until it is ready.

@@ -19,7 +19,7 @@ import (
 )
 
 func nginx(t testing.TB) *Server {
-	return Nginx(t, func(addr string) string { return "server { listen " + addr + "; return 204; }" })
+	return Nginx(t, func(addr string) string { return "server { listen " + addr + "; return 204; }" }, nil)
 }
 
 // answers reports whether the server replies to, or hangs up on, a line that none of them understands.
