@@ -54,7 +54,8 @@ type Config struct {
 	// BodyLimit is the most bytes that a request's body may have, unless its route sets
 	// routing.BodyLimit. Default: 1 MiB.
 	BodyLimit int64
-	// HeaderLimit is the most bytes that the request line and headers may have. Default: 64 KiB.
+	// HeaderLimit is the most bytes that a request's URI and headers may have together.
+	// Default: 64 KiB.
 	HeaderLimit int
 	// Timeouts bound how long Run waits for clients, and for shutdown.
 	Timeouts Timeouts
@@ -78,9 +79,7 @@ type Timeouts struct {
 	DrainDelay time.Duration
 }
 
-func inDevelopment() bool { return strings.EqualFold(env("KICK_ENV"), "development") }
-
-func env(name string) string { return strings.TrimSpace(os.Getenv(name)) }
+func inDevelopment() bool { return strings.EqualFold(boot.Env("KICK_ENV"), "development") }
 
 // complete fills in the defaults, and returns the trusted proxies.
 func (c *Config) complete() ([]netip.Prefix, error) {

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/url"
 	"reflect"
+	"strings"
 
 	"github.com/kickgo/kickgo/internal/shape"
 	"github.com/kickgo/kickgo/kick/problem"
@@ -23,6 +24,9 @@ func (p *Plan) Bind(v reflect.Value, r *http.Request, params []string, limit int
 	}
 	var query url.Values
 	if p.hasQuery && r.URL.RawQuery != "" {
+		if strings.Count(r.URL.RawQuery, "&") >= maxFields {
+			return problem.New(http.StatusBadRequest, "the query string has more than %d values", maxFields)
+		}
 		var err error
 		if query, err = url.ParseQuery(r.URL.RawQuery); err != nil {
 			return problem.New(http.StatusBadRequest, "the query string is not valid: %v", err)
@@ -40,6 +44,9 @@ func (p *Plan) Bind(v reflect.Value, r *http.Request, params []string, limit int
 		case shape.Header:
 			values = r.Header[t.header]
 		default:
+			if err := checkCookies(r.Header); err != nil {
+				return err
+			}
 			// A browser lists the cookie with the narrowest path first, and that one is meant.
 			if cookie, err := r.Cookie(t.Name); err == nil {
 				values = []string{cookie.Value}

@@ -138,11 +138,6 @@ func (b *Body) fill(declared int64) {
 	}
 }
 
-// TooLarge is the answer to a body over limit.
-func TooLarge(limit int64) *problem.Problem {
-	return problem.New(http.StatusRequestEntityTooLarge, "the body is larger than the limit of %d bytes", limit)
-}
-
 func explain(err error) error {
 	if over, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return TooLarge(over.Limit)

@@ -20,10 +20,6 @@ const (
 	MultipartType = "multipart/form-data"
 )
 
-// MaxValues returns how many JSON values a body of up to limit bytes may hold. Bytes alone
-// do not bound memory, since three of them can ask for a large struct.
-func MaxValues(limit int64) int { return int(min(max(limit/8, 1<<17), 1<<31-1)) }
-
 // MediaType returns a Content-Type's media type in lower case, and its parameters.
 func MediaType(contentType string) (string, map[string]string) {
 	if contentType == JSONType {
@@ -122,6 +118,8 @@ func parseJSON(r *http.Request, data []byte, limit int64) (*jsonx.Tree, error) {
 		return tree, nil
 	case errors.Is(err, jsonx.ErrTooManyValues):
 		return nil, problem.New(http.StatusRequestEntityTooLarge, "the body holds more than %d JSON values", MaxValues(limit))
+	case errors.Is(err, jsonx.ErrTooDeep):
+		return nil, problem.New(http.StatusBadRequest, "the body nests deeper than the limit of %d levels", jsonx.MaxDepth)
 	case r.Header.Get("Content-Encoding") != "":
 		return nil, problem.New(http.StatusUnsupportedMediaType, "the body is compressed; send it without Content-Encoding")
 	case charset != "" && charset != "utf-8", bytes.HasPrefix(data, []byte("\xff\xfe")), bytes.HasPrefix(data, []byte("\xfe\xff")):

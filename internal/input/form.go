@@ -1,17 +1,16 @@
 package input
 
 import (
+	"bytes"
 	"net/http"
 	"net/url"
 	"reflect"
+	"slices"
 
 	"github.com/kickgo/kickgo/internal/jsonx"
 	"github.com/kickgo/kickgo/internal/shape"
 	"github.com/kickgo/kickgo/kick/problem"
 )
-
-// TextLimit bounds the text in a form with files, whose body limit is sized for the disk.
-const TextLimit = 1 << 20
 
 // A form is what a body has for each form field, by name.
 type form struct {
@@ -33,7 +32,7 @@ func (p *Plan) bindForm(d *shape.Decoder, v reflect.Value, r *http.Request, limi
 			states[f.Pos] = shape.Refused
 		case f.Files == nil:
 			states[f.Pos] = d.Texts(f, v, texts)
-		case hasText(texts):
+		case slices.ContainsFunc(texts, func(text string) bool { return text != "" }):
 			d.Fail(f.Name, "must be a file in a "+MultipartType+" body, not text")
 			states[f.Pos] = shape.Refused
 		default:
@@ -41,15 +40,6 @@ func (p *Plan) bindForm(d *shape.Decoder, v reflect.Value, r *http.Request, limi
 		}
 	}
 	return nil
-}
-
-func hasText(texts []string) bool {
-	for _, text := range texts {
-		if text != "" {
-			return true
-		}
-	}
-	return false
 }
 
 func (p *Plan) readForm(r *http.Request, limit int64, spool *Spool) (form, error) {
@@ -77,6 +67,9 @@ func (p *Plan) readForm(r *http.Request, limit int64, spool *Spool) (form, error
 		return form{}, unsupported(r, want)
 	case jsonx.KindOf(data) == jsonx.Object && jsonx.Valid(data):
 		return form{}, problem.New(http.StatusUnsupportedMediaType, "the body is JSON, but this route takes a form: name=value&name=value")
+	}
+	if bytes.Count(data, []byte("&")) >= maxFields {
+		return form{}, tooManyFields()
 	}
 	texts, err := url.ParseQuery(string(data))
 	if err != nil {

@@ -20,19 +20,18 @@ import (
 	"github.com/kickgo/kickgo/kick/problem"
 )
 
-const (
-	otherParts = 1000    // besides the files that fields take
-	sniffed    = 4 << 10 // of a file's first bytes decide its type
-)
+// sniffed is how many of a file's first bytes decide its type.
+const sniffed = 4 << 10
 
 var chunks = sync.Pool{New: func() any { return new([64 << 10]byte) }}
 
 // A partReader reads one multipart body, and stops at the first limit that it passes.
 type partReader struct {
 	form
-	spool *Spool
-	room  int64 // for more text
-	chunk []byte
+	spool  *Spool
+	room   int64 // for more text
+	chunk  []byte
+	stored int // files
 }
 
 func (p *Plan) readParts(r *http.Request, boundary string, limit, textRoom int64, spool *Spool) (form, error) {
@@ -42,17 +41,18 @@ func (p *Plan) readParts(r *http.Request, boundary string, limit, textRoom int64
 	}
 	chunk := chunks.Get().(*[64 << 10]byte)
 	defer chunks.Put(chunk)
-	in := partReader{form{url.Values{}, map[string][]shape.File{}}, spool, textRoom, chunk[:]}
+	in := partReader{form{url.Values{}, map[string][]shape.File{}}, spool, textRoom, chunk[:], 0}
 	// The reader would take a body that stops after any boundary for a whole one.
 	parts := multipart.NewReader(io.MultiReader(body, strings.NewReader("\r\n"), unfinished{}), boundary)
 	for count := 0; err == nil; count++ {
 		var part *multipart.Part
 		switch part, err = parts.NextPart(); {
-		case err != nil:
-		case count-in.fileCount() >= otherParts:
-			err = problem.New(http.StatusRequestEntityTooLarge, "the form has more than %d fields", otherParts)
-		default:
-			err = in.read(part, p.forms[part.FormName()])
+		case errors.Is(err, multipart.ErrMessageTooLarge):
+			err = problem.New(http.StatusRequestEntityTooLarge, "the headers of a part are over the limit of 10 MiB or 10000 lines")
+		case err == nil:
+			if err = in.read(part, p.forms[part.FormName()]); err == nil && count-in.stored >= maxFields {
+				err = tooManyFields()
+			}
 		}
 	}
 	if err == io.EOF { //nolint:errorlint // only the bare one means the last boundary
@@ -71,13 +71,6 @@ func (p *Plan) readParts(r *http.Request, boundary string, limit, textRoom int64
 type unfinished struct{}
 
 func (unfinished) Read([]byte) (int, error) { return 0, errors.New("it ends before its last boundary") }
-
-func (in *partReader) fileCount() (count int) {
-	for _, files := range in.files {
-		count += len(files)
-	}
-	return count
-}
 
 // read takes in a part for f, which is nil if the input has no such field.
 func (in *partReader) read(part *multipart.Part, f *shape.Field) error {
@@ -136,6 +129,7 @@ func (in *partReader) readFile(part io.Reader, f *shape.Field, name string, name
 		}
 	}
 	size := in.spool.size - start
+	in.stored++
 	in.files[f.Name] = append(in.files[f.Name], shape.File{
 		Name: cmp.Or(filename.Safe(name), "upload"+kind.Extension()), ContentType: media,
 		Size: size, Content: io.NewSectionReader(in.spool, start, size),

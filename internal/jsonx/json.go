@@ -5,6 +5,7 @@ package jsonx
 
 import (
 	"bytes"
+	"errors"
 	"io"
 
 	v1 "github.com/goccy/go-json"
@@ -46,6 +47,9 @@ func Compact(data []byte) ([]byte, error) {
 	err := v.Compact()
 	return v, err
 }
+
+// IsDuplicateName reports whether an error of [Unmarshal] is about a repeated member name.
+func IsDuplicateName(err error) bool { return errors.Is(err, jsontext.ErrDuplicateName) }
 
 // TrimBOM drops the byte order mark that some editors put before text.
 func TrimBOM(data []byte) []byte { return bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")) }

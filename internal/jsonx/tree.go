@@ -30,8 +30,16 @@ type node struct {
 	kind               Kind
 }
 
-// ErrTooManyValues reports a document with more values than [Parse] was told to accept.
-var ErrTooManyValues = errors.New("too many JSON values")
+// MaxDepth is how deep objects and arrays may nest. It is the MCP go-sdk's limit too, so that
+// one holds on every path.
+const MaxDepth = 1000
+
+var (
+	// ErrTooManyValues reports a document with more values than [Parse] was told to accept.
+	ErrTooManyValues = errors.New("too many JSON values")
+	// ErrTooDeep reports a document that nests deeper than [MaxDepth].
+	ErrTooDeep = fmt.Errorf("it nests deeper than the limit of %d levels", MaxDepth)
+)
 
 var trees = sync.Pool{New: func() any { return new(Tree) }}
 
@@ -88,14 +96,16 @@ func (t *Tree) read(maxValues int) error {
 			nameStart, nameEnd, wantName = start, end, false
 			continue
 		case len(t.nodes) >= maxValues:
-			return ErrTooManyValues
+			return fmt.Errorf("%w: the limit is %d", ErrTooManyValues, maxValues)
 		default:
 			if len(t.open) > 0 {
 				t.nodes[t.open[len(t.open)-1]].children++
 			}
 			t.nodes = append(t.nodes, node{start, end, nameStart, nameEnd, count + 1, 0, kind})
 			if kind == Object || kind == Array {
-				t.open = append(t.open, count)
+				if t.open = append(t.open, count); len(t.open) > MaxDepth {
+					return ErrTooDeep
+				}
 			}
 		}
 		if len(t.open) == 0 {
@@ -131,6 +141,3 @@ func (t *Tree) errorAt(offset int, cause string) error {
 	line, column := 1+bytes.Count(before, []byte("\n")), len(before)-bytes.LastIndexByte(before, '\n')
 	return fmt.Errorf("%s (line %d, column %d)", cause, line, column)
 }
-
-// IsDuplicateName reports whether an error of [Unmarshal] is about a repeated member name.
-func IsDuplicateName(err error) bool { return errors.Is(err, jsontext.ErrDuplicateName) }

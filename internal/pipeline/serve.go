@@ -11,7 +11,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"github.com/kickgo/kickgo/internal/boot"
-	"github.com/kickgo/kickgo/internal/input"
 	"github.com/kickgo/kickgo/kick/problem"
 )
 
@@ -106,13 +105,8 @@ func (x *Exchange) runChain(c echo.Context) (err error) {
 			}
 		}
 	}()
-	r, limit := &x.request, x.Route.limit()
-	if r.ContentLength > limit && x.Route.LimitNow == nil {
-		return input.TooLarge(limit)
-	}
-	if r.Body != nil && r.Body != http.NoBody && r.Body != &x.body {
-		x.body.Limit(r.Body, limit)
-		r.Body = &x.body
+	if err := x.enforceLimits(); err != nil {
+		return err
 	}
 	return x.Route.chain(c)
 }

@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"math"
 	"reflect"
 
 	"github.com/kickgo/kickgo/internal/jsonx"
 )
+
+// LeastValues is how many JSON values any document may hold. A large body may hold more.
+const LeastValues = 1 << 17
 
 // State is what became of a field.
 type State uint8
@@ -129,7 +131,7 @@ func (d *Decoder) value(s *Shape, r *Rules, v reflect.Value, n jsonx.Node) bool 
 
 // document fills v from JSON that came inside other text.
 func (d *Decoder) document(s *Shape, r *Rules, v reflect.Value, data []byte) bool {
-	tree, err := jsonx.Parse(data, math.MaxUint16)
+	tree, err := jsonx.Parse(data, LeastValues)
 	if err != nil {
 		return d.fail("must be " + s.noun() + ", written as JSON: " + err.Error())
 	}

@@ -25,7 +25,7 @@ func (d *Decoder) Texts(f *Field, v reflect.Value, texts []string) State {
 	if !item.TakesEmpty() && slices.Contains(texts, "") {
 		texts = slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return text == "" })
 	}
-	if len(texts) == 0 {
+	if len(texts) == 0 || s.Kind == List && len(texts) == 1 && texts[0] == "" { // how a form says "none chosen"
 		return Absent
 	}
 	before := d.count

@@ -118,7 +118,7 @@ func TestAnUploadThatBreaksALimitIsRefusedByName(t *testing.T) {
 		cover + extra + extra + extra:                           "422 extra must have at most 2 files",
 		textPart("cover", "a.png"):                              "422 cover must be a file in a multipart/form-data body, not text",
 		cover + filePart("title", "t", "x"):                     "422 title must be text, not a file",
-		cover + strings.Repeat(textPart("other", ""), 1001):     "413 the form has more than 1000 fields",
+		cover + strings.Repeat(textPart("other", ""), 10001):    "413 the form has more than 10000 fields",
 		cover + textPart("title", strings.Repeat("x", 1<<20+1)): "413 title takes the form's text over the limit of 1048576 bytes",
 	} {
 		res := app.WithHeader("Content-Type", formType).Do("POST", "/", body+formEnd)

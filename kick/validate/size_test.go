@@ -49,7 +49,7 @@ func TestWorkGrowsInLineWithTheInput(t *testing.T) {
 		"a wide map":       func(n int) string { return `{"map":` + members(n) + "}" },
 		"a list of faults": func(n int) string { return `{"list":[` + strings.Repeat("-1,", n) + "0]}" },
 	} {
-		if small, large := allocated(input(500)), allocated(input(8000)); large > 3*16*small {
+		if small, large := allocated(input(60)), allocated(input(960)); large > 3*16*small {
 			t.Errorf("%s: 16 times the input took %d times the memory", name, large/small)
 		}
 	}
@@ -76,9 +76,9 @@ func TestAnAnswerStaysSmallWhateverWasSent(t *testing.T) {
 		status, faults int
 	}{
 		"many faults":      {members(5000), 422, 100},
-		"faults deep down": {nested(9000, members(200)), 422, 100},
+		"faults deep down": {nested(999, members(200)), 422, 100},
 		"a long name":      {`{"` + strings.Repeat("é", 1<<16) + `":1}`, 422, 1},
-		"too deep":         {nested(10001, "{}"), 400, 0},
+		"too deep":         {nested(1000, "{}"), 400, 0},
 	} {
 		_, err := plan.Decode([]byte(tt.input))
 		p, ok := problem.From(err)
