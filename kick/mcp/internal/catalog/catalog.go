@@ -57,6 +57,7 @@ type Item struct {
 	// Of a resource or a prompt:
 	Description string
 	Template    *uritemplate.Template
+	pattern     *pattern // of that
 	MIMEType    string
 	Cache       Cache
 	List        *toolmap.Action
@@ -97,7 +98,7 @@ type snapshot struct {
 	lists     map[string]*list // by method
 	templates []*Item          // most specific first
 	findable  []*Item          // the tools that have an Entry, by name
-	bodyLimit int64
+	limit     limit
 }
 
 type list struct {
@@ -139,7 +140,12 @@ func (c *Catalog) swap(kind Kind, provider string, items []*Item) error {
 		if first != nil {
 			faults = append(faults, item.Site.Faultf("duplicate %s: %q is already declared at %s", kind, item.Key, first.Site).Fixf("give one of them another name"))
 		}
-		fresh[item.Key] = item
+		if fresh[item.Key] = item; item.Template != nil && item.pattern == nil {
+			var err error
+			if item.pattern, err = newPattern(item.Key); err != nil {
+				faults = append(faults, item.Site.Faultf("the template %q cannot be matched: %w", item.Key, err))
+			}
+		}
 	}
 	if len(faults) > 0 {
 		return errors.Join(faults...)
@@ -174,13 +180,6 @@ func (c *Catalog) Len(kind Kind) int { return len(c.current().byKey[kind]) }
 // Tools returns every tool, by name, whoever may see it.
 func (c *Catalog) Tools() []*Item { return slices.Clone(c.current().lists[ListTools].items) }
 
-// leastMessageLimit leaves room for the client's answers, where no item takes much.
-const leastMessageLimit = 1 << 20
-
-// MessageLimit returns the most bytes that a message may need: the largest body of any
-// item, as base64 if it is raw, and room for the envelope.
-func (c *Catalog) MessageLimit() int64 { return c.current().bodyLimit }
-
 // current returns the snapshot, which is made when first needed, so that boot stays linear.
 func (c *Catalog) current() *snapshot {
 	if s := c.snapshot.Load(); s != nil {
@@ -191,19 +190,12 @@ func (c *Catalog) current() *snapshot {
 	if s := c.snapshot.Load(); s != nil {
 		return s
 	}
-	s := &snapshot{bodyLimit: leastMessageLimit}
+	s := &snapshot{limit: messageLimit(c.items)}
 	var sorted [kinds][]*Item
 	for kind, items := range c.items {
 		s.byKey[kind] = maps.Clone(items)
 		sorted[kind] = slices.SortedFunc(maps.Values(items), func(a, b *Item) int { return strings.Compare(a.Key, b.Key) })
-		for _, item := range items {
-			if item.Action != nil { // it is nil only on a boot that is failing
-				s.bodyLimit = max(s.bodyLimit, item.Action.ArgumentLimit())
-			}
-		}
 	}
-	const envelope = 64 << 10
-	s.bodyLimit += envelope
 	templates := slices.DeleteFunc(slices.Clone(sorted[Resource]), func(item *Item) bool { return item.Template == nil })
 	fixed := slices.DeleteFunc(sorted[Resource], func(item *Item) bool { return item.Template != nil })
 	s.findable = slices.DeleteFunc(slices.Clone(sorted[Tool]), func(item *Item) bool { return item.Entry == nil })

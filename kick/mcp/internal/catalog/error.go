@@ -57,6 +57,9 @@ func notFound(r *Request) *Error {
 	if r.Kind != Resource {
 		return &Error{Code: CodeInvalidParams, Message: fmt.Sprintf("unknown %s %q", r.Kind, shape.Clip(r.Name))}
 	}
+	if len(r.Name) > maxURI {
+		return &Error{Code: CodeInvalidParams, Message: fmt.Sprintf("the URI is longer than the limit of %d bytes", maxURI)}
+	}
 	e := &Error{Code: CodeInvalidParams, Message: "resource not found", Data: append(jsonx.AppendQuote([]byte(`{"uri":`), r.Name), '}')}
 	if !r.Modern && r.Method != Complete {
 		e.Code = codeNoResource2025

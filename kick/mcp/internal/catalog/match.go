@@ -14,12 +14,12 @@ import (
 	"github.com/kickgo/kickgo/internal/toolmap"
 )
 
-// MaxURI is the longest URI that can name a resource.
-const MaxURI = 8 << 10
+// maxURI is the longest URI that can name a resource.
+const maxURI = 8 << 10
 
 // match finds the template for the URI in r, and makes its variables r's arguments.
 func (c *Catalog) match(s *snapshot, r *Request) *Item {
-	if len(r.Name) > MaxURI {
+	if len(r.Name) > maxURI {
 		return nil
 	}
 	for _, item := range s.templates {
@@ -54,26 +54,25 @@ func (c *Catalog) instanceVisible(template *Item, caller *Caller, uri string, va
 
 // variables returns what a URI gives the variables of a template, or nil if it does not fit.
 func (item *Item) variables(uri string) uritemplate.Values {
-	fixed, pattern, _ := strings.Cut(item.Key, "{")
+	fixed, expressions, _ := strings.Cut(item.Key, "{")
 	rest, ok := strings.CutPrefix(uri, fixed)
 	if !ok || !utf8.ValidString(rest) {
 		return nil
 	}
-	matched := item.Template.Match(uri)
+	matched := item.pattern.match(uri)
 	if matched == nil {
-		if matched = item.Template.Match(fixed + escapeStrays(rest, pattern)); matched == nil {
+		if matched = item.pattern.match(fixed + escapeStrays(rest, expressions)); matched == nil {
 			return nil
 		}
 	}
 	values := uritemplate.Values{}
-	for name, value := range matched {
-		name, _, _ = strings.Cut(name, ":") // a length limit
-		text := strings.Join(value.V, ",")
+	for name, list := range matched {
+		text := strings.Join(list, ",")
 		if !utf8.ValidString(text) {
 			return nil
 		}
 		if values[name] = uritemplate.String(text); item.takesList(name) {
-			values[name] = uritemplate.List(value.V...)
+			values[name] = uritemplate.List(list...)
 		}
 	}
 	return values
@@ -90,9 +89,9 @@ func (item *Item) takesList(variable string) bool {
 
 // escapeStrays escapes what a client has put into a variable as it was, as in
 // users://ada@example.com. It leaves the separators, and the template's own characters.
-func escapeStrays(text, pattern string) string {
+func escapeStrays(text, template string) string {
 	keep := "/?#&=;,"
-	for part := range strings.SplitSeq(pattern, "{") {
+	for part := range strings.SplitSeq(template, "{") {
 		_, literal, _ := strings.Cut(part, "}")
 		keep += literal
 	}
