@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/kickgo/kickgo/kick/mcp/internal/ask"
@@ -24,6 +25,9 @@ type Sessions struct {
 
 // A Session belongs to the caller who opened it, on the host where they did.
 type Session struct {
+	// Withdrawals counts the withdrawn questions that its client has yet to be told of.
+	Withdrawals atomic.Int32
+
 	table *Sessions
 	owner catalog.Identity
 	host  string
@@ -126,10 +130,13 @@ func (s *Session) Greeted() bool {
 }
 
 // Opened reports whether the handshake has put s in its table.
-func (s *Session) Opened() bool {
+func (s *Session) Opened() bool { return s.ID() != "" }
+
+// ID returns the id that the handshake gave s, if it has.
+func (s *Session) ID() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.id != ""
+	return s.id
 }
 
 // expire closes s if it has been idle for long enough, and otherwise looks again later.

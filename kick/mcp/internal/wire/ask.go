@@ -24,7 +24,7 @@ func asker(t *ticket, session *sdk.ServerSession) func(context.Context, ask.Requ
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		defer context.AfterFunc(t.asking, cancel)()
-		ctx = detaching{ctx}
+		ctx = detach(ctx, t)
 		switch request.Method {
 		case ask.Elicit:
 			return send(ctx, request.Params, func(ctx context.Context, params *sdk.ElicitParams) (*sdk.ElicitResult, error) {
@@ -69,15 +69,4 @@ func checkDigits(response []byte) error {
 		}
 	}
 	return nil
-}
-
-// detaching loses its values when it ends. Go-sdk then withdraws an open question on the
-// session's own stream, and not on the call's, which has closed.
-type detaching struct{ context.Context }
-
-func (d detaching) Value(key any) any {
-	if d.Err() != nil {
-		return nil
-	}
-	return d.Context.Value(key)
 }

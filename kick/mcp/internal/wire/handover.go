@@ -63,15 +63,22 @@ func (p *post) toSDK(ctx context.Context, t *ticket) {
 		r.Header.Set("Mcp-Name", name)
 	}
 
-	handler := p.stateless
+	handler, w := p.stateless, http.ResponseWriter(&p.out)
 	if p.session != nil {
 		handler = p.stateful
+	}
+	if r.Method == http.MethodGet { // which only a session can send
+		w = sessionStream{&p.out, &p.session.Withdrawals}
 	}
 	p.outlastWriteTimeout()
 	p.out.forSDK(ctx)
 	// Only go-sdk's bearer middleware can attach a TokenInfo, so it is shown a token to accept.
 	r.Header.Set("Authorization", "Bearer checked")
 	accept := func(context.Context, string, *http.Request) (*sdkauth.TokenInfo, error) { return info, nil }
-	sdkauth.RequireBearerToken(accept, &sdkauth.RequireBearerTokenOptions{AllowMissingExpiration: true})(handler).ServeHTTP(&p.out, r)
+	sdkauth.RequireBearerToken(accept, &sdkauth.RequireBearerTokenOptions{AllowMissingExpiration: true})(handler).ServeHTTP(w, r)
 	p.out.abandon() // if it was cancelled before go-sdk had anything to say
+	if p.session != nil {
+		clear(r.Header) // go-sdk keeps a session's last message, headers and all
+		p.displace()
+	}
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/kickgo/kickgo/internal/boot"
 	"github.com/kickgo/kickgo/kick/mcp/internal/catalog"
-	"github.com/kickgo/kickgo/kick/mcp/internal/gate"
 )
 
 // receive is the middleware by which go-sdk's requests reach the catalog.
@@ -41,6 +40,7 @@ func (s *Server) panicked(method string, cause any) *catalog.Error {
 var errGone = &catalog.Error{Code: catalog.CodeRefused, Message: "the request is over"}
 
 func (s *Server) handle(ctx context.Context, next sdk.MethodHandler, method string, req sdk.Request) (sdk.Result, error) {
+	slim(req.GetParams())
 	t := ticketOf(req)
 	if t == nil {
 		if strings.HasPrefix(method, "notifications/") { // go-sdk gets to these after their POST has ended
@@ -59,7 +59,7 @@ func (s *Server) handle(ctx context.Context, next sdk.MethodHandler, method stri
 	case *sdk.InitializeParams:
 		result, err := next(ctx, method, req)
 		if err == nil && t.session != nil {
-			err = s.open(t.session, session, params)
+			err = s.open(t.session, session, params, next)
 		}
 		return result, err
 	case *sdk.SetLoggingLevelParams: //nolint:staticcheck // deprecated, and still in use
@@ -70,6 +70,11 @@ func (s *Server) handle(ctx context.Context, next sdk.MethodHandler, method stri
 		if err := s.subscribe(t, session, params.URI); err != nil {
 			return nil, err
 		}
+		defer func() {
+			if !s.updates.watches(session, params.URI) { // an unsubscribe has overtaken it
+				unsubscribe(next, session, params.URI)
+			}
+		}()
 	case *sdk.UnsubscribeParams:
 		s.updates.remove(session, params.URI)
 	case *sdk.SubscriptionsListenParams:
@@ -92,24 +97,6 @@ func (s *Server) handle(ctx context.Context, next sdk.MethodHandler, method stri
 	r.Ask = asker(t, session)
 	data, err := s.Catalog.Serve(ctx, r, nil)
 	return &encoded{data: data}, err
-}
-
-// open ties one of go-sdk's sessions to ours, so that the end of either is the end of both.
-func (s *Server) open(ours *gate.Session, theirs *sdk.ServerSession, params *sdk.InitializeParams) error {
-	// Close waits for running handlers, which nobody who closes a session wants to.
-	closeTheirs := func() { s.background.Go(func() { _ = theirs.Close() }) }
-	if !ours.Open(theirs.ID(), abilities(params.Capabilities), closeTheirs) {
-		closeTheirs()
-		return errGone
-	}
-	if ours.Opened() {
-		s.background.Go(func() {
-			_ = theirs.Wait()
-			ours.Close()
-			s.updates.forget(theirs)
-		})
-	}
-	return nil
 }
 
 // translate turns go-sdk's reading of a request into the catalog's, if it is for the catalog.

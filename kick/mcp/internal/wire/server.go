@@ -62,7 +62,7 @@ func New(config Config) *Server {
 		},
 	})
 	s.sdk.AddReceivingMiddleware(s.receive)
-	s.sdk.AddSendingMiddleware(s.updates.keepToHost)
+	s.sdk.AddSendingMiddleware(s.updates.keepToHost, s.updates.notices.queued)
 	handler := func(stateless bool) http.Handler {
 		return sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return s.sdk }, &sdk.StreamableHTTPOptions{
 			Stateless: stateless, PropagateRequestCancellation: true,
@@ -105,6 +105,6 @@ func (s *Server) streamContext(parent context.Context, principal *auth.Principal
 // Close ends the sessions, and waits for what they were running.
 func (s *Server) Close() {
 	s.Sessions.Close()
-	s.updates.close()
+	s.updates.notices.close()
 	s.background.Wait()
 }

@@ -13,7 +13,8 @@ import (
 )
 
 const (
-	methodSubscribe = "resources/subscribe"
+	methodSubscribe   = "resources/subscribe"
+	methodUnsubscribe = "resources/unsubscribe"
 
 	// maxSubscriptions is how many resources one session or stream may watch.
 	maxSubscriptions = 1000
@@ -25,20 +26,12 @@ const (
 type updates struct {
 	mu       sync.Mutex
 	watchers map[*sdk.ServerSession]*watcher
-	senders  sync.WaitGroup
-	closed   bool
+	notices  notices
 }
 
 type watcher struct {
-	host    string
-	uris    map[string]bool
-	queue   []notice
-	sending bool
-}
-
-type notice struct {
-	uri  string
-	send func()
+	host string
+	uris map[string]bool
 }
 
 // subscribe lets a session watch a resource, if its caller can read it.
@@ -91,6 +84,7 @@ func (u *updates) add(session *sdk.ServerSession, host, uri string) bool {
 func (u *updates) remove(session *sdk.ServerSession, uris ...string) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
+	u.notices.drop(session, uris)
 	if w := u.watchers[session]; w != nil {
 		for _, uri := range uris {
 			delete(w.uris, uri)
@@ -101,18 +95,27 @@ func (u *updates) remove(session *sdk.ServerSession, uris ...string) {
 	}
 }
 
-func (u *updates) forget(session *sdk.ServerSession) {
+func (u *updates) watches(session *sdk.ServerSession, uri string) bool {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	delete(u.watchers, session)
+	w := u.watchers[session]
+	return w != nil && w.uris[uri]
 }
 
-// close stops the notices, and waits for those on their way.
-func (u *updates) close() {
+// unsubscribe has go-sdk's handler take a subscription out of its own table.
+func unsubscribe(handle sdk.MethodHandler, session *sdk.ServerSession, uri string) {
+	_, _ = handle(context.Background(), methodUnsubscribe, &sdk.UnsubscribeRequest{Session: session, Params: &sdk.UnsubscribeParams{URI: uri}}) // it cannot fail
+}
+
+// forget removes a session that has ended, and returns what it watched.
+func (u *updates) forget(session *sdk.ServerSession) (uris []string) {
 	u.mu.Lock()
-	u.closed = true
-	u.mu.Unlock()
-	u.senders.Wait()
+	defer u.mu.Unlock()
+	if w := u.watchers[session]; w != nil {
+		uris = slices.Collect(maps.Keys(w.uris))
+	}
+	delete(u.watchers, session)
+	return uris
 }
 
 // Updated tells the subscribers of uri on a host, or on every host if it is "", that it has
@@ -135,7 +138,7 @@ func (s *Server) AllUpdated() {
 }
 
 // keepToHost is the sending middleware that drops an update for another host's subscriber.
-// It queues the others by subscriber, so that one who has stopped reading holds up nobody else.
+// Next must not wait for the client.
 func (u *updates) keepToHost(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, req sdk.Request) (sdk.Result, error) {
 		params, isUpdate := req.GetParams().(*sdk.ResourceUpdatedNotificationParams)
@@ -146,41 +149,11 @@ func (u *updates) keepToHost(next sdk.MethodHandler) sdk.MethodHandler {
 		u.mu.Lock()
 		defer u.mu.Unlock()
 		w := u.watchers[session]
-		if u.closed || w == nil || host != "" && host != w.host {
+		if w == nil || !w.uris[params.URI] || host != "" && host != w.host {
 			return nil, nil
 		}
 		clean := &sdk.ResourceUpdatedNotificationParams{URI: params.URI, Meta: maps.Clone(params.Meta)}
 		delete(clean.Meta, hostKey)
-		u.enqueue(w, notice{clean.URI, func() {
-			// A subscriber who has gone cannot be told.
-			_, _ = next(context.WithoutCancel(ctx), method, &sdk.ServerRequest[*sdk.ResourceUpdatedNotificationParams]{Session: session, Params: clean})
-		}})
-		return nil, nil
+		return next(ctx, method, &sdk.ServerRequest[*sdk.ResourceUpdatedNotificationParams]{Session: session, Params: clean})
 	}
-}
-
-// enqueue runs under the lock.
-func (u *updates) enqueue(w *watcher, n notice) {
-	if !slices.ContainsFunc(w.queue, func(waiting notice) bool { return waiting.uri == n.uri }) {
-		w.queue = append(w.queue, n)
-	}
-	if w.sending {
-		return
-	}
-	w.sending = true
-	u.senders.Go(func() {
-		for batch := u.take(w); batch != nil; batch = u.take(w) {
-			for _, n := range batch {
-				n.send()
-			}
-		}
-	})
-}
-
-func (u *updates) take(w *watcher) (batch []notice) {
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	batch, w.queue = w.queue, nil
-	w.sending = batch != nil
-	return batch
 }
