@@ -264,3 +264,18 @@ func TestTracesAndLimitsHoldOverStdio(t *testing.T) {
 		}
 	})
 }
+
+func TestOptionsCanComeFromTheContainer(t *testing.T) {
+	t.Parallel()
+	spans := tracetest.NewSpanRecorder()
+	tracing := kick.Module{Providers: []di.Provider{di.Value(sdktrace.NewTracerProvider(sdktrace.WithSpanProcessor(spans)))}}
+	adapter := otel.AdapterFrom(func(provider *sdktrace.TracerProvider) otel.Options { return otel.Options{TracerProvider: provider} })
+	kicktest.New(t, append([]kick.Module{tracing}, modules...), adapter).As(token).Do("GET", "/inner", nil)
+	if started := spans.Started(); len(started) != 1 || started[0].Name() != "GET /inner" {
+		t.Errorf("the container's provider started %v", started)
+	}
+
+	if _, err := kick.Bootstrap(modules, adapter); err == nil || !strings.Contains(err.Error(), "TracerProvider, which no module provides") {
+		t.Errorf("without a provider, boot gave %v", err)
+	}
+}
