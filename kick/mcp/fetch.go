@@ -61,17 +61,13 @@ func FetchJSON[Out any](ctx context.Context, method, path string, body any) (out
 	defer res.Body.Close()
 	data, err = io.ReadAll(res.Body)
 	var p problem.Problem
-	var members map[string]any
 	switch {
 	case err != nil || len(data) == 0 && res.StatusCode < http.StatusMultipleChoices:
 		return out, err
 	case res.StatusCode < http.StatusMultipleChoices:
 		err = decodeExactly(data, &out)
 		return out, err
-	case res.Header.Get("Content-Type") == problem.ContentType && json.Unmarshal(data, &p) == nil && decodeExactly(data, &members) == nil:
-		for name := range p.Extensions {
-			p.Extensions[name] = members[name]
-		}
+	case res.Header.Get("Content-Type") == problem.ContentType && json.Unmarshal(data, &p) == nil:
 		return out, &p
 	}
 	return out, fmt.Errorf("mcp: %s %s answered %s", method, r.URL.Path, res.Status)

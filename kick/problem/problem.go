@@ -5,6 +5,7 @@
 package problem
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -127,9 +128,12 @@ func (p *Problem) MarshalJSON() ([]byte, error) {
 }
 
 // UnmarshalJSON reads a problem as a client would, keeping unknown members as extensions.
+// A number in one is a [json.Number], so it keeps its digits.
 func (p *Problem) UnmarshalJSON(data []byte) error {
 	var all map[string]any
-	if err := errors.Join(json.Unmarshal(data, (*plain)(p)), json.Unmarshal(data, &all)); err != nil {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	if err := errors.Join(json.Unmarshal(data, (*plain)(p)), decoder.Decode(&all)); err != nil {
 		return err
 	}
 	p.Extensions = extensionsOf(all)

@@ -26,11 +26,12 @@ func TestOnlyWhatIsMeantForTheCallerIsWritten(t *testing.T) {
 	}
 }
 
-func TestAClientReadsBackWhatWasWritten(t *testing.T) {
+func TestAClientReadsBackWhatWasWrittenWithEveryDigit(t *testing.T) {
 	t.Parallel()
 	sent := &problem.Problem{
 		Type: "urn:t", Title: "T", Status: 422, Detail: "d", Instance: "/i", Code: "c", RequestID: "r",
-		Errors: []problem.FieldError{{Field: "f", Message: "m"}}, Extensions: map[string]any{"left": 2.0},
+		Errors:     []problem.FieldError{{Field: "f", Message: "m"}},
+		Extensions: map[string]any{"order": json.Number("9007199254740993"), "lines": []any{json.Number("0.10")}},
 	}
 	data, err := json.Marshal(sent)
 	var got *problem.Problem
