@@ -1,23 +1,24 @@
 package paging
 
 import (
+	"bytes"
 	"encoding"
 	"encoding/base64"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"hash/crc32"
+	"io"
 	"reflect"
 	"strconv"
 	"time"
 )
 
-// A cursor is base64 of: a checksum of the rest, a checksum of the sort, and for each key its
-// form, its length and its text. It is not signed. Whoever forges one only picks where to start
-// among rows that they may read anyway.
+// A cursor is base64 of: a checksum of the rest, a checksum of the sort, and a value for each
+// key. It is not signed. It holds no filter and no column, and a value is read as its key's
+// type, so whoever forges one only picks where to start among rows that they may read anyway.
 const cursorHead = 8
 
-// The forms of a value. The last three are a time as SQLite holds it.
+// A value is written as its form, its length and its text.
 const (
 	formNull byte = iota
 	formField
@@ -25,6 +26,9 @@ const (
 	formInteger
 	formReal
 )
+
+// storedForms are those of a time as SQLite holds it, which follows the time itself.
+var storedForms = map[byte]reflect.Type{formText: reflect.TypeFor[string](), formInteger: reflect.TypeFor[int64](), formReal: reflect.TypeFor[float64]()}
 
 // stamp tells this list's sort from every other.
 func (q Query[T]) stamp() uint32 {
@@ -35,70 +39,84 @@ func (q Query[T]) stamp() uint32 {
 	return crc32.ChecksumIEEE(text)
 }
 
-// cursorAt returns the cursor that leads past row.
+// cursorAt returns the cursor that leads past row. Stored is nil, or has an item for each time key.
 func (q Query[T]) cursorAt(row reflect.Value, stored []any) (string, error) {
-	data := make([]byte, cursorHead, 64)
+	data := make([]byte, cursorHead, 128)
 	for _, o := range q.Order {
-		v, form := valueAt(row, o.key.index), formField
-		if o.key.typ == timeType && stored != nil {
-			switch stored[0].(type) {
-			case string:
-				v, form = reflect.ValueOf(stored[0]), formText
-			case int64:
-				v, form = reflect.ValueOf(stored[0]), formInteger
-			case float64:
-				v, form = reflect.ValueOf(stored[0]), formReal
-			}
-			stored = stored[1:]
-		}
-		if !v.IsValid() {
-			data = append(data, formNull, 0)
-			continue
-		}
-		text, err := format(v)
-		if err != nil {
+		var err error
+		if data, err = appendValue(data, formField, valueAt(row, o.key.index)); err != nil {
 			return "", fmt.Errorf("paging: a cursor cannot hold the column %s: %w", o.Column, err)
 		}
-		data = append(binary.AppendUvarint(append(data, form), uint64(len(text))), text...)
+		if o.key.typ != timeType || stored == nil {
+			continue
+		}
+		for form, t := range storedForms {
+			if reflect.TypeOf(stored[0]) == t {
+				data, _ = appendValue(data, form, reflect.ValueOf(stored[0])) // only a type's own method can fail
+			}
+		}
+		stored = stored[1:]
 	}
 	binary.BigEndian.PutUint32(data[4:], q.stamp())
 	binary.BigEndian.PutUint32(data, crc32.ChecksumIEEE(data[4:]))
 	return base64.RawURLEncoding.EncodeToString(data), nil
 }
 
-// readCursor returns the values in a cursor, each of its key's type, or words a fault.
-func (q Query[T]) readCursor(cursor string) (after []any, message string) {
+func appendValue(data []byte, form byte, v reflect.Value) ([]byte, error) {
+	if !v.IsValid() {
+		return append(data, formNull, 0), nil
+	}
+	text, err := format(v)
+	return append(binary.AppendUvarint(append(data, form), uint64(len(text))), text...), err
+}
+
+// readCursor sets the position that a cursor holds, or words a fault.
+func (q *Query[T]) readCursor(cursor string) (message string) {
 	const malformed = "is not a cursor; send meta.next_cursor exactly as it came, or leave it out to start"
 	if cursor == "" {
-		return nil, ""
+		return ""
 	}
 	data, err := base64.RawURLEncoding.Strict().DecodeString(cursor)
 	if err != nil || len(data) < cursorHead || binary.BigEndian.Uint32(data) != crc32.ChecksumIEEE(data[4:]) {
-		return nil, malformed
+		return malformed
 	}
 	if binary.BigEndian.Uint32(data[4:]) != q.stamp() {
-		return nil, "was made for another sort or list; keep the sort that it came with, or leave it out to start"
+		return "was made for another sort or list; keep the sort that it came with, or leave it out to start"
 	}
-	after, data = make([]any, len(q.Order)), data[cursorHead:]
+	n := len(q.Order)
+	both := make([]any, 2*n)
+	q.After, q.stored, data = both[:n:n], both[n:], data[cursorHead:]
 	for i, o := range q.Order {
-		if len(data) == 0 {
-			return nil, malformed
+		switch {
+		case o.key.nullable && bytes.HasPrefix(data, []byte{formNull, 0}):
+			data = data[2:]
+		case bytes.HasPrefix(data, []byte{formField}):
+			q.After[i], data, err = readValue(o.key.typ, data)
+		default:
+			return malformed
 		}
-		form := data[0]
-		length, n := binary.Uvarint(data[1:])
-		if n <= 0 || length > uint64(len(data[1+n:])) {
-			return nil, malformed
+		if q.stored[i] = q.After[i]; err == nil && o.key.typ == timeType && len(data) > 0 && storedForms[data[0]] != nil {
+			q.stored[i], data, err = readValue(storedForms[data[0]], data)
 		}
-		data = data[1+n:]
-		if after[i], err = o.key.parse(form, string(data[:length])); err != nil {
-			return nil, malformed
+		if err != nil {
+			return malformed
 		}
-		data = data[length:]
 	}
 	if len(data) > 0 {
-		return nil, malformed
+		return malformed
 	}
-	return after, ""
+	return ""
+}
+
+// readValue reads the value that data starts with as a t.
+func readValue(t reflect.Type, data []byte) (value any, rest []byte, err error) {
+	length, n := binary.Uvarint(data[1:])
+	if n <= 0 || length > uint64(len(data[1+n:])) {
+		return nil, nil, io.ErrUnexpectedEOF
+	}
+	data = data[1+n:]
+	value, err = parse(t, string(data[:length]))
+	return value, data[length:], err
 }
 
 func format(v reflect.Value) (string, error) {
@@ -120,26 +138,8 @@ func format(v reflect.Value) (string, error) {
 	return string(text), err
 }
 
-var errForm = errors.New("the value does not fit its key")
-
 // parse undoes format.
-func (k *key) parse(form byte, text string) (any, error) {
-	switch isTime := k.typ == timeType; {
-	case form == formNull && k.nullable:
-		return nil, nil
-	case form == formText && isTime:
-		return parseAs(reflect.TypeFor[string](), text)
-	case form == formInteger && isTime:
-		return parseAs(reflect.TypeFor[int64](), text)
-	case form == formReal && isTime:
-		return parseAs(reflect.TypeFor[float64](), text)
-	case form == formField:
-		return parseAs(k.typ, text)
-	}
-	return nil, errForm
-}
-
-func parseAs(t reflect.Type, text string) (_ any, err error) {
+func parse(t reflect.Type, text string) (_ any, err error) {
 	v := reflect.New(t).Elem()
 	switch {
 	case t.Kind() == reflect.String:

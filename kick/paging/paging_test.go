@@ -28,6 +28,7 @@ type item struct {
 
 type filters struct {
 	Sort     []paging.Sort[item] `query:"sort"`
+	Title    []string            `query:"title" filter:"title" validate:"dive,oneof=t0 t1 t2"`
 	Rank     []int               `query:"rank" filter:"rank"`
 	NotRank  *int                `query:"not_rank" filter:"rank !="`
 	Unranked *bool               `query:"unranked" filter:"rank null"`
@@ -68,7 +69,7 @@ func list[In paging.Input[item]](db *sql.DB) func(context.Context, In) (paging.L
 }
 
 // stocked has 24 visible rows with many equal keys, and times in another form than the driver's.
-func stocked(t *testing.T) (*kicktest.App, *sql.DB) {
+func stocked(t testing.TB) (*kicktest.App, *sql.DB) {
 	db, _ := sql.Open("sqlite", ":memory:")
 	db.SetMaxOpenConns(1)
 	t.Cleanup(func() { _ = db.Close() })
@@ -78,7 +79,7 @@ func stocked(t *testing.T) (*kicktest.App, *sql.DB) {
 			CASE i WHEN 1 THEN '50% off' WHEN 2 THEN '500 off' WHEN 3 THEN 'a_b' WHEN 4 THEN 'axb' WHEN 5 THEN 'it''s!\' ELSE '' END FROM n`); err != nil {
 		t.Fatal(err)
 	}
-	return kicktest.New(t, at(
+	return kicktest.NewWith(t, kick.Config{NoRequestLog: true}, at(
 		routing.Get("/pages", list[byPage](db)), routing.Get("/open", list[*byPage](db), routing.IgnoreUnknown),
 		routing.Get("/feed", list[byCursor](db), mcp.Tool{Name: "feed", Description: "Lists items."}),
 	), mcp.Adapter(mcp.Options{Name: "lists"})), db
@@ -170,6 +171,22 @@ func TestAListIsAToolWithItsAllowListsInTheSchema(t *testing.T) {
 			t.Errorf("a sort that is not allowed gives %+v", result)
 		}
 	})
+}
+
+func TestAnEmptyFilterFiltersNothingOverHTTPAndAsATool(t *testing.T) {
+	t.Parallel()
+	app, _ := stocked(t)
+	session, want := app.MCP(kicktest.Modern), app.Do("GET", "/feed", nil).Body
+	for _, name := range []string{"title", "rank", "below", "q"} {
+		if got := app.Do("GET", "/feed?"+name+"=", nil).Body; got != want {
+			t.Errorf("?%s= gives %s", name, got)
+		}
+	}
+	for _, arguments := range []string{`{"title":[],"rank":[]}`, `{"title":"","rank":"","below":"","q":""}`, `{"title":[""]}`, `{"title":null}`} {
+		if got := session.Call("feed", arguments).Text; got != want {
+			t.Errorf("%s gives %s", arguments, got)
+		}
+	}
 }
 
 func TestMistakesInAListStopBoot(t *testing.T) {

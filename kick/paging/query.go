@@ -19,15 +19,16 @@ type Query[T any] struct {
 	Where []Condition
 	// Order always ends with the unique column.
 	Order []Order
-	// After has a value for each of Order: those of the last row that the caller has, with nil
-	// for NULL. It is nil unless the caller sent a cursor.
+	// After has a value for each of Order: those of the last row that the caller has. Each has
+	// the type of its field, past a pointer, or is nil for NULL. It is nil unless the caller sent a cursor.
 	After  []any
 	Offset int64
 	Limit  int
 	// Page is 0 for a list by cursor, which needs no total.
 	Page int
 
-	row reflect.Type
+	row    reflect.Type
+	stored []any // After, with its times as SQLite holds them
 }
 
 // An Order is one column of a sort. NULLs come last, in either direction.
@@ -86,7 +87,7 @@ func read[T any](p *plan, v reflect.Value, d *shape.Decoder) Query[T] {
 	if q.Order, message = p.order(p.sorts(v)); message != "" {
 		d.Fail(p.sort.name, message)
 	} else if p.cursor.index != nil {
-		if q.After, message = q.readCursor(valueAt(v, p.cursor.index).String()); message != "" {
+		if message = q.readCursor(valueAt(v, p.cursor.index).String()); message != "" {
 			d.Fail(p.cursor.name, message)
 		}
 	}

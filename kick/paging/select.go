@@ -58,13 +58,16 @@ func Select[T any](ctx context.Context, in Input[T], from From[T]) (List[T], err
 	count, countArgs := "SELECT count(*)"+s.String(), len(s.args)
 
 	// SQLite has no type for times, and compares them as they were written. Only that very
-	// text or number finds a row's place again, so it is what a cursor holds. The + keeps the
+	// text or number finds a row's place again, so a cursor holds it too. The + keeps the
 	// driver from parsing it.
 	columns, row := "SELECT list.*", &scanner{}
 	for _, o := range q.Order {
 		if from.Dialect == SQLite && q.Page == 0 && o.key.typ == timeType {
 			columns, row.stored = columns+", +"+quote(o.Column), append(row.stored, nil)
 		}
+	}
+	if from.Dialect == SQLite {
+		q.After = q.stored
 	}
 	s.page(q.Order, q.After, int64(q.Limit)+1, q.Offset)
 	rows, stored, err := fetch(ctx, from, row, q.Limit, columns+s.String(), s.args)
@@ -74,7 +77,7 @@ func Select[T any](ctx context.Context, in Input[T], from From[T]) (List[T], err
 		err = from.DB.QueryRowContext(ctx, count, s.args[:countArgs]...).Scan(&total)
 	}
 	if err != nil {
-		return List[T]{}, fmt.Errorf("paging: listing %s: %w", q.row, err)
+		return List[T]{}, fmt.Errorf("paging: listing %s: %w", q.row, misfit(err, len(from.Args)))
 	}
 	return q.list(rows, total, stored)
 }

@@ -2,7 +2,6 @@ package paging
 
 import (
 	"reflect"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -26,7 +25,7 @@ func (s *statement) write(parts ...string) {
 // arg adds an argument, and returns its placeholder.
 func (s *statement) arg(value any) string {
 	if s.args = append(s.args, value); s.dialect == Postgres {
-		return "$" + strconv.Itoa(len(s.args))
+		return placeholder(len(s.args), value)
 	}
 	return "?"
 }
