@@ -86,6 +86,7 @@ func (a *Action) adopt(text []byte) error {
 			faults = append(faults, boot.Faultf("InputSchema lacks %q, which the input requires", arg.Name))
 		default:
 			delete(a.byName, arg.Name)
+			_, a.clearable = below(slices.DeleteFunc(a.clearable, func(path string) bool { return path == arg.Name }), arg.Name)
 			return true
 		}
 		return false

@@ -2,10 +2,10 @@ package toolmap
 
 import (
 	"bytes"
-	"math"
 	"slices"
 	"strings"
 
+	"github.com/kickgo/kickgo/internal/input"
 	"github.com/kickgo/kickgo/internal/jsonx"
 	"github.com/kickgo/kickgo/internal/shape"
 )
@@ -19,33 +19,43 @@ func absent(s *shape.Shape, n jsonx.Node) bool {
 // only one reading. The rest is copied, for the route to refuse in its own words.
 // Nulls holds the dotted paths below n that are to be null.
 func tidy(dst []byte, s *shape.Shape, n jsonx.Node, nulls []string) []byte {
+	return wraps(0).tidy(dst, s, n, nulls)
+}
+
+// Wraps counts the strings that a value has been taken out of. Each holds a copy of all
+// that is inside it, and a recursive type would allow any number.
+type wraps int
+
+const mostWraps wraps = 4
+
+func (w wraps) tidy(dst []byte, s *shape.Shape, n jsonx.Node, nulls []string) []byte {
 	if s == nil {
 		return append(dst, n.Raw()...)
 	}
 	switch s, kind := s.Value(), n.Kind(); {
-	case kind == jsonx.String && !s.MayBeString():
+	case kind == jsonx.String && !s.MayBeString() && w < mostWraps:
 		if tree := unwrap(n, s.Kind == shape.Bool); tree != nil {
 			defer tree.Release()
-			return tidy(dst, s, tree.Root(), nulls)
+			return (w + 1).tidy(dst, s, tree.Root(), nulls)
 		}
 	case s.Kind == shape.Quoted && (kind == jsonx.Number || kind == jsonx.True || kind == jsonx.False):
 		return jsonx.AppendQuote(dst, n.Raw())
 	case s.Kind == shape.List && kind == jsonx.Array:
 		dst = append(dst, '[')
 		for _, item := range n.Children() {
-			dst = tidy(comma(dst), s.Elem, item, nil)
+			dst = w.tidy(comma(dst), s.Elem, item, nil)
 		}
 		return append(dst, ']')
 	case s.Kind == shape.Map && kind == jsonx.Object:
 		dst = append(dst, '{')
 		for _, member := range n.Children() {
 			if s.Elem.Kind == shape.Any || s.Elem.Kind == shape.Custom || !absent(s.Elem, member) {
-				dst = tidy(append(append(comma(dst), member.RawName()...), ':'), s.Elem, member, nil)
+				dst = w.tidy(append(append(comma(dst), member.RawName()...), ':'), s.Elem, member, nil)
 			}
 		}
 		return append(dst, '}')
 	case s.Kind == shape.Struct && kind == jsonx.Object:
-		return tidyStruct(dst, s, n, nulls)
+		return w.tidyStruct(dst, s, n, nulls)
 	}
 	return append(dst, n.Raw()...)
 }
@@ -57,7 +67,7 @@ func unwrap(n jsonx.Node, anyCase bool) *jsonx.Tree {
 	if anyCase {
 		text = bytes.ToLower(text)
 	}
-	tree, err := jsonx.Parse(text, math.MaxInt) // the route counts the values
+	tree, err := jsonx.Parse(text, input.MaxValues(int64(len(text))))
 	if err != nil {
 		return nil
 	}
@@ -68,7 +78,7 @@ func unwrap(n jsonx.Node, anyCase bool) *jsonx.Tree {
 	return tree
 }
 
-func tidyStruct(dst []byte, s *shape.Shape, n jsonx.Node, nulls []string) []byte {
+func (w wraps) tidyStruct(dst []byte, s *shape.Shape, n jsonx.Node, nulls []string) []byte {
 	dst = append(dst, '{')
 	for _, member := range n.Children() {
 		var of *shape.Shape
@@ -79,7 +89,7 @@ func tidyStruct(dst []byte, s *shape.Shape, n jsonx.Node, nulls []string) []byte
 			}
 			inner, nulls = below(nulls, f.Name)
 		}
-		dst = tidy(append(append(comma(dst), member.RawName()...), ':'), of, member, inner)
+		dst = w.tidy(append(append(comma(dst), member.RawName()...), ':'), of, member, inner)
 	}
 	return append(appendNulls(dst, nulls), '}')
 }

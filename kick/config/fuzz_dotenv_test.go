@@ -34,7 +34,10 @@ func FuzzDotenv(f *testing.F) {
 		if value == "" || !utf8.ValidString(value) || strings.Contains(value, "\x00") || !utf8.ValidString(before) || strings.Contains(before, "KEY_FILE") {
 			return
 		}
-		forms := []string{`"` + escapes.Replace(value) + `"`}
+		var forms []string
+		if escaped := escapes.Replace(value); !strings.HasPrefix(escaped[1:], `:\`) { // which is refused as a Windows path
+			forms = append(forms, `"`+escaped+`"`)
+		}
 		if !strings.ContainsAny(value, "'\r") {
 			forms = append(forms, "'"+value+"' # note")
 		}

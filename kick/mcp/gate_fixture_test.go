@@ -125,7 +125,7 @@ func (a *gateApp) modules(more ...kick.Module) []kick.Module {
 	return append(more, kick.Module{Name: "gate", Controllers: []kick.Mount{kick.Controller("/", func() gateRoutes { return routes })}})
 }
 
-func (a *gateApp) boot(t *testing.T, config kick.Config, more ...kick.Module) *gateApp {
+func (a *gateApp) boot(t testing.TB, config kick.Config, more ...kick.Module) *gateApp {
 	t.Helper()
 	config.Logger = slog.New(slog.NewTextHandler(&a.log, nil))
 	a.App = kicktest.NewWith(t, config, a.modules(more...), a.server)
@@ -196,6 +196,14 @@ func (l *gateLog) Write(p []byte) (int, error) {
 func (l *gateLog) String() string {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	return l.text.String()
+}
+
+// take returns what has been logged since it was last called.
+func (l *gateLog) take() string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	defer l.text.Reset()
 	return l.text.String()
 }
 

@@ -13,7 +13,7 @@ import (
 	"github.com/kickgo/kickgo/kick/routing"
 )
 
-func resPrompts(t *testing.T, server *mcp.Server, prompts ...mcp.CustomPrompt) {
+func resPrompts(t testing.TB, server *mcp.Server, prompts ...mcp.CustomPrompt) {
 	t.Helper()
 	if err := server.RegisterPromptProvider(mcp.PromptProvider{Name: "test", Prompts: prompts}); err != nil {
 		t.Fatal(err)

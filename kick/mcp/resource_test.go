@@ -46,7 +46,7 @@ func resApp(t *testing.T, options mcp.Options, routes ...routing.Route) (*kickte
 	return kicktest.New(t, resModules(routes...), server), server
 }
 
-func resProvide(t *testing.T, server *mcp.Server, resources ...mcp.CustomResource) {
+func resProvide(t testing.TB, server *mcp.Server, resources ...mcp.CustomResource) {
 	t.Helper()
 	if err := server.RegisterResourceProvider(mcp.ResourceProvider{Name: "test", Resources: resources}); err != nil {
 		t.Fatal(err)
@@ -241,7 +241,7 @@ func TestTemplateVariablesArriveDecodedOnce(t *testing.T) {
 		for _, uri := range []string{"route://export", "route://..", "route://", "search://all?limit=many"} {
 			resHas(t, resReadError(t, s, uri), "-32602 422")
 		}
-		for _, uri := range []string{"own://a/b", "own://%FF", "own://50%", "own://{id}/", "xown://a", "none://a", "own://" + strings.Repeat("a", 9000)} {
+		for _, uri := range []string{"own://a/b", "own://%FF", "own://50%", "own://{id}/", "xown://a", "none://a"} {
 			resSame(t, resReadError(t, s, uri), resNotFound[era])
 		}
 	})

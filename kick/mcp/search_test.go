@@ -265,7 +265,7 @@ func TestLimitsLogsAndSpansAreThoseOfTheToolThatRan(t *testing.T) {
 	t.Parallel()
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		for _, direct := range []bool{true, false} {
-			spans, log, server := tracetest.NewSpanRecorder(), new(toolLog), mcp.Adapter(mcp.Options{Name: "test", Search: mcp.NewSearch()})
+			spans, log, server := tracetest.NewSpanRecorder(), new(gateLog), mcp.Adapter(mcp.Options{Name: "test", Search: mcp.NewSearch()})
 			if !direct {
 				mcp.WithoutDirectPath(server)
 			}

@@ -348,3 +348,27 @@ func TestToolBodyLimitIsThatOfItsRoute(t *testing.T) {
 		c.gives("bytes", `{"body":"`+base64.StdEncoding.EncodeToString(make([]byte, raised))+`"}`, fmt.Sprint(raised))
 	})
 }
+
+func TestClearCannotNameAFieldThatTheInputSchemaLeavesOut(t *testing.T) {
+	t.Parallel()
+	type patch struct {
+		Due   routing.Nullable[int] `json:"due"`
+		Owner routing.Nullable[int] `json:"owner"`
+	}
+	app := toolServe(t, mcp.Options{}, routing.Patch("/", toolEcho[patch], toolWithSchema("edit", `{"type":"object","properties":{"due":{},"clear":{}}}`)))
+	toolConnect(t, app.App, kicktest.Modern).fails("edit", `{"clear":["owner"]}`, "can only name due")
+}
+
+func TestJSONIsTakenOutOfAtMostFourStrings(t *testing.T) {
+	t.Parallel()
+	type node struct {
+		Next *node `json:"next"`
+	}
+	app := toolServe(t, mcp.Options{}, routing.Post("/", toolEcho[node], toolMark("nest")))
+	arguments := "{}"
+	for wraps := 1; wraps <= 5; wraps++ {
+		arguments = toolJSON(map[string]string{"next": arguments})
+		_, ok := fuzzCall(t, app, "nest", arguments)
+		toolEqual(t, ok, wraps <= 4)
+	}
+}

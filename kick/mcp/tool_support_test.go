@@ -8,7 +8,6 @@ import (
 	"log/slog"
 	"net/http"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -41,40 +40,22 @@ var toolGuard = kick.Module{
 	Global: []routing.Option{auth.Guard()},
 }
 
-// A toolLog is an app's log, for a test to read.
-type toolLog struct {
-	mu   sync.Mutex
-	text strings.Builder
-}
-
-func (l *toolLog) Write(p []byte) (int, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.text.Write(p)
-}
-
-func (l *toolLog) String() string {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.text.String()
-}
-
 type toolApp struct {
 	*kicktest.App
 	server *mcp.Server
-	log    *toolLog
+	log    *gateLog
 }
 
-func toolBoot(t *testing.T, o mcp.Options, modules ...kick.Module) toolApp {
+func toolBoot(t testing.TB, o mcp.Options, modules ...kick.Module) toolApp {
 	t.Helper()
 	o.Name = cmp.Or(o.Name, "tools")
-	app := toolApp{server: mcp.Adapter(o), log: new(toolLog)}
+	app := toolApp{server: mcp.Adapter(o), log: new(gateLog)}
 	config := kick.Config{Prefix: kick.NoPrefix, Version: kick.NoVersion, NoRequestLog: true, Logger: slog.New(slog.NewTextHandler(app.log, nil))}
 	app.App = kicktest.NewWith(t, config, modules, app.server)
 	return app
 }
 
-func toolServe(t *testing.T, o mcp.Options, routes ...routing.Route) toolApp {
+func toolServe(t testing.TB, o mcp.Options, routes ...routing.Route) toolApp {
 	t.Helper()
 	return toolBoot(t, o, toolRoutes(routes).module())
 }

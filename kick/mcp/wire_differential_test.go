@@ -171,7 +171,7 @@ func gateCanonical(text string, reply func(string)) string {
 }
 
 // gateTwins returns an app with the direct path and one without, neither of them booted.
-func gateTwins(t *testing.T, stateless bool) [2]*gateApp {
+func gateTwins(t testing.TB, stateless bool) [2]*gateApp {
 	t.Helper()
 	shown := func(name string, call mcp.Call) bool {
 		return !strings.HasSuffix(name, "secret") || call.Principal.Subject == "ada"
@@ -223,13 +223,15 @@ func (g gateTally) hasEveryMethod(t *testing.T) {
 // gateState matches signed state, which is new each time.
 var gateState = regexp.MustCompile(`"requestState":"[^"]+"`)
 
+var gateModes = []struct {
+	era       kicktest.Era
+	stateless bool
+}{{kicktest.Modern, false}, {kicktest.Modern, true}, {kicktest.Legacy, false}, {kicktest.Legacy, true}, {"2025-03-26", false}}
+
 func TestTheDirectPathAndGoSDKGiveTheSameAnswers(t *testing.T) {
 	t.Parallel()
 	const requests = 700
-	for i, mode := range []struct {
-		era       kicktest.Era
-		stateless bool
-	}{{kicktest.Modern, false}, {kicktest.Modern, true}, {kicktest.Legacy, false}, {kicktest.Legacy, true}, {"2025-03-26", false}} {
+	for i, mode := range gateModes {
 		t.Run(fmt.Sprint(mode), func(t *testing.T) {
 			t.Parallel()
 			apps := gateTwins(t, mode.stateless)

@@ -26,7 +26,7 @@ func (t table) mount(opts ...routing.Option) []kick.Mount {
 	return []kick.Mount{kick.Controller("/", func() table { return t }, opts...).Prefix(kick.NoPrefix).Version(kick.NoVersion)}
 }
 
-func appWith(t *testing.T, routes ...routing.Route) *kicktest.App {
+func appWith(t testing.TB, routes ...routing.Route) *kicktest.App {
 	t.Helper()
 	return kicktest.New(t, []kick.Module{{Controllers: table(routes).mount()}})
 }

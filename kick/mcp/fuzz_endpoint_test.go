@@ -1,0 +1,112 @@
+package mcp_test
+
+import (
+	"encoding/json"
+	"math/rand/v2"
+	"net/http"
+	"strings"
+	"testing"
+
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/kickgo/kickgo/kick"
+	"github.com/kickgo/kickgo/kick/kicktest"
+)
+
+// FuzzEndpoint sends one request as bob to an app with the direct path and to one without.
+// Headers holds lines of "Name: value", which replace those of a good client.
+func FuzzEndpoint(f *testing.F) {
+	twins := map[bool][2]*gateApp{}
+	for _, stateless := range []bool{false, true} {
+		twins[stateless] = gateTwins(f, stateless)
+		for _, app := range twins[stateless] {
+			close(app.boot(f, kick.Config{NoRequestLog: true}).release)
+		}
+	}
+	for i, mode := range gateModes {
+		random := rand.New(rand.NewPCG(uint64(i), 0)) //nolint:gosec // it is not negative
+		for range 6 {
+			_, body := gateGenerate(random, gateClient{era: mode.era, header: http.Header{}}, 0)
+			f.Add(i, "", body)
+		}
+		f.Add(i, "Mcp-Param-Region: =?base64?ZXU=?=\nAccept: */*", gateMessage(mode.era, 1, "tools/call", `"name":"regional","arguments":{"region":"eu"}`))
+		f.Add(i, "Content-Type: application/json; charset=utf-8", gateMessage(mode.era, 1, "tools/call", `"name":"pay"`))
+	}
+	f.Add(0, "Mcp-Name: =?base64?YXNr?=", gateMessage(kicktest.Modern, 1, "tools/call", `"name":"ask","requestState":"a.b","inputResponses":{"name":{"action":"accept"}}`))
+	f.Add(2, "Origin: http://localhost", gateMessage(kicktest.Legacy, 1, "completion/complete", `"ref":{"type":"ref/resource","uri":"page://{page}"},"argument":{"name":"page","value":""}`))
+	f.Add(2, "Last-Event-Id: 1", gateMessage(kicktest.Legacy, 1, "resources/subscribe", `"uri":"note://readme"`))
+	f.Add(2, "Mcp-Session-Id:\nMcp-Protocol-Version: 2025-06-18", gateInitialize(kicktest.Legacy))
+	f.Add(4, "", `[`+gateMessage("", 1, "tools/call", `"name":"secret"`)+`,{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":2}}]`)
+
+	f.Fuzz(func(t *testing.T, which int, headers, body string) {
+		if which < 0 || which >= len(gateModes) || strings.Contains(gateCanonical(body, func(string) {}), "subscriptions/listen") { // which never ends
+			t.Skip()
+		}
+		mode := gateModes[which]
+		var outcomes [2]string
+		var effects [2]int64
+		for path, app := range twins[mode.stateless] {
+			c := app.raw(t, mode.era).as("bob").begin()
+			outcome, answer := gateExchange(fuzzHeaders(c, headers, body), body)
+			opened := answer.header.Get("Mcp-Session-Id")
+			for _, id := range []string{opened, c.header.Get("Mcp-Session-Id")} {
+				if id != "" {
+					c.with("Mcp-Session-Id", id).open(http.MethodDelete, "").whole()
+					outcome = strings.ReplaceAll(outcome, id, "")
+				}
+			}
+			for len(app.ended) > 0 {
+				<-app.started
+				<-app.ended
+			}
+			fuzzIsSound(t, answer, app.log.take())
+			outcomes[path], effects[path] = outcome, app.effects.Swap(0)
+		}
+		isBatch := strings.HasPrefix(strings.TrimLeft(body, "\ufeff \t\r\n"), "[") // whose calls run side by side, on go-sdk in both apps
+		if !isBatch && (outcomes[0] != outcomes[1] || effects[0] != effects[1]) {
+			t.Errorf("direct, with %d effects: %s\n\ngo-sdk, with %d: %s", effects[0], outcomes[0], effects[1], outcomes[1])
+		}
+	})
+}
+
+// fuzzHeaders gives c the headers that go with body, and then those in lines that HTTP can carry.
+func fuzzHeaders(c gateClient, lines, body string) gateClient {
+	var message struct {
+		Method string
+		Params json.RawMessage
+	}
+	_ = json.Unmarshal([]byte(body), &message) // what cannot be read has no such headers
+	c, _ = c.prepare(message.Method, strings.TrimSuffix(strings.TrimPrefix(string(message.Params), "{"), "}"))
+	given := http.Header{}
+	for line := range strings.Lines(lines) {
+		name, value, _ := strings.Cut(line, ":")
+		if value = strings.TrimSpace(value); httpguts.ValidHeaderFieldName(name) && httpguts.ValidHeaderFieldValue(value) {
+			given.Add(name, value)
+		}
+	}
+	given.Del("Authorization")
+	given.Set("X-Request-Id", "same")
+	for name, values := range given {
+		c = c.with(name, values...)
+	}
+	return c
+}
+
+// fuzzIsSound checks what holds of any answer to bob, whatever he sent.
+func fuzzIsSound(t *testing.T, answer gateAnswer, log string) {
+	t.Helper()
+	if answer.status < http.StatusOK || answer.status >= http.StatusInternalServerError {
+		t.Errorf("status %d: %s", answer.status, answer.text())
+	}
+	for line := range strings.Lines(log) {
+		if strings.Contains(line, "level=ERROR") && !strings.Contains(line, "private") { // which two of the tools fail with
+			t.Errorf("logged: %s", line)
+		}
+	}
+	for _, message := range answer.messages {
+		if !strings.HasPrefix(answer.header.Get("Content-Type"), "text/plain") && !json.Valid([]byte(message)) {
+			t.Errorf("not JSON: %s", message)
+		}
+	}
+	toolLacks(t, answer.text(), `"text":"paid"`, `"text":"ledger"`, `"text":"secret"`)
+}

@@ -1,0 +1,57 @@
+package validate_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"net/http"
+	"reflect"
+	"regexp"
+	"testing"
+
+	"github.com/kickgo/kickgo/kick/problem"
+	"github.com/kickgo/kickgo/kick/validate"
+)
+
+// FuzzDecode holds the decoder of JSON bodies to encoding/json, but for the differences in docs/input.md.
+func FuzzDecode(f *testing.F) {
+	plan := must(validate.For[everything]())
+	var members map[string]json.RawMessage
+	must(0, json.Unmarshal(must(json.Marshal(generate[everything](newGenerator(6)))), &members))
+	for name, value := range members {
+		f.Add(must(json.Marshal(map[string]json.RawMessage{name: value})))
+	}
+	f.Add([]byte(`{"small":1.0e1, "text":"\ud83d\ude00\n", "any":[9007199254740993,{"":null}], "by_number":{"-1":""}}`))
+	fraction := regexp.MustCompile(`\d[.eE]|-0`)
+
+	f.Fuzz(func(t *testing.T, data []byte) {
+		got, err := plan.Decode(data)
+		p, refused := problem.From(err)
+		text := bytes.TrimPrefix(data, []byte("\ufeff"))
+		switch isJSON := json.Valid(text); {
+		case err != nil && !refused, refused && p.Status >= http.StatusInternalServerError, !isJSON && (!refused || p.Status != http.StatusBadRequest):
+			t.Fatalf("got %+v, %v", got, err)
+		case refused:
+			return
+		}
+
+		var want everything
+		if err := json.Unmarshal(text, &want); err != nil && !fraction.Match(text) { // Kick takes 1.0 for an integer
+			t.Fatalf("got %+v, but encoding/json says: %v", got, err)
+		} else if err == nil {
+			rounded := got
+			rounded.Any = nil
+			if json.Unmarshal(must(json.Marshal(got.Any)), &rounded.Any) == nil && !reflect.DeepEqual(rounded, want) {
+				t.Fatalf("got  %+v\nwant %+v", got, want)
+			}
+		}
+		if got.Raw == nil { // which is written as null
+			got.Raw = json.RawMessage("0")
+		}
+		got.Clear.Sent = true
+		if written, err := json.Marshal(got); err == nil {
+			if _, err := plan.Decode(written); err != nil {
+				t.Fatalf("%s, as encoding/json writes it, is refused: %v", written, err)
+			}
+		}
+	})
+}
