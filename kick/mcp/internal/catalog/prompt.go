@@ -67,7 +67,6 @@ func (c *Catalog) withoutHidden(r *Request, suggestions []string) []string {
 	}
 	return slices.DeleteFunc(suggestions, func(suggestion string) bool {
 		values[typed.Argument] = uritemplate.String(suggestion)
-		uri, err := r.item.Template.Expand(values)
-		return err != nil || !c.visible(r.item, &r.Caller, uri)
+		return !c.visible(r.item, &r.Caller, expand(r.item.Key, values))
 	})
 }
