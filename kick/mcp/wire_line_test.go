@@ -98,14 +98,14 @@ func TestTheDirectPathAndGoSDKGiveTheSameAnswersOverStdio(t *testing.T) {
 	}
 }
 
-func TestTheDirectPathServesTwoThingsThatGoSDKRefuses(t *testing.T) {
+func TestTheDirectPathRefusesWhatGoSDKCannotRead(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
-		for path, app := range gateTwins(t, false) {
+		for _, app := range gateTwins(t, false) {
 			p := app.boot(t, kick.Config{}).pipe(t, kicktest.Legacy, "ada")
-			for _, odd := range []string{"1e999", strings.Repeat("[", 1001) + strings.Repeat("]", 1001)} {
+			for _, odd := range []string{"1e999", "-1E+309", "[2" + strings.Repeat("0", 308) + "]", strings.Repeat("[", 1001) + strings.Repeat("]", 1001)} {
 				got, _ := p.exchange(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"echo","_meta":{"other":` + odd + `}}}`)
-				gateHas(t, got, []string{`"result":`, `"error":`}[path])
+				gateHas(t, got, `"error":`)
 			}
 		}
 	})

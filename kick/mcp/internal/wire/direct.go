@@ -93,8 +93,8 @@ func allStrings(object []byte) bool {
 	return tree.Root().Kind() == jsonx.Object
 }
 
-// legacy are the values of the version header that a 2025 client may send.
-var legacy = []string{"2025-11-25", "2025-06-18", "2025-03-26", ""}
+// legacy are the values of the version header that a client from before 2026-07-28 may send.
+var legacy = []string{"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05", ""}
 
 // headersAreClean reports whether go-sdk would accept the headers that came with the message.
 func (p *post) headersAreClean() bool {

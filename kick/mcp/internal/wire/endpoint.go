@@ -3,11 +3,11 @@ package wire
 import (
 	"context"
 	"errors"
+	"io"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
 
-	"github.com/kickgo/kickgo/internal/input"
 	"github.com/kickgo/kickgo/internal/jsonx"
 	"github.com/kickgo/kickgo/internal/pipeline"
 	"github.com/kickgo/kickgo/kick/mcp/internal/catalog"
@@ -53,13 +53,13 @@ func (s *Server) ServeHTTP(c echo.Context, x *pipeline.Exchange) error {
 	return nil
 }
 
-// peekID reads a small request that is being refused, since clients take a refusal without
+// peekID reads the start of a request that is being refused, since clients take a refusal without
 // the request's id for the end of the whole connection.
 func (p *post) peekID() {
-	const small = 64 << 10
-	if n := p.x.Request.ContentLength; n > 0 && n <= small {
-		body, _ := p.x.Body() // without it the id is null
-		_ = p.message.parse(body)
+	const enough = 64 << 10
+	if r := p.x.Request; r.ContentLength > 0 {
+		start, _ := io.ReadAll(io.LimitReader(r.Body, enough)) // without it the id is null
+		p.message.ID = skim(jsonx.TrimBOM(start))
 	}
 }
 
@@ -124,7 +124,8 @@ func (p *post) serve() *catalog.Error {
 // read parses the body, and returns its messages if it is a batch.
 func (p *post) read() ([]message, *catalog.Error) {
 	if limit := p.Catalog.MessageLimit(); p.x.Request.ContentLength > limit {
-		return nil, catalog.Refusal(http.StatusRequestEntityTooLarge, catalog.CodeInvalidRequest, "%s", input.TooLarge(limit).Detail)
+		p.peekID()
+		return nil, tooLarge(limit)
 	}
 	body, err := p.x.Body()
 	if err != nil {
@@ -133,13 +134,14 @@ func (p *post) read() ([]message, *catalog.Error) {
 		}
 		return nil, catalog.Refusal(http.StatusInternalServerError, catalog.CodeInternal, "middleware has consumed the body")
 	}
+	maxValues := p.Catalog.ValueLimit()
 	if p.body = jsonx.TrimBOM(body); jsonx.KindOf(p.body) != jsonx.Array {
-		return nil, p.message.parse(p.body)
+		return nil, p.message.parse(p.body, maxValues)
 	}
-	parts, refusal := splitBatch(p.body)
+	parts, refusal := splitBatch(p.body, maxValues)
 	batch := make([]message, len(parts))
 	for i := 0; i < len(parts) && refusal == nil; i++ {
-		refusal = batch[i].parse(parts[i])
+		refusal = batch[i].parse(parts[i], maxValues)
 	}
 	return batch, refusal
 }

@@ -9,7 +9,6 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/kickgo/kickgo/kick/mcp/internal/catalog"
-	"github.com/kickgo/kickgo/kick/mcp/internal/gate"
 )
 
 // accept takes in the message or the batch on a line of stdin.
@@ -17,7 +16,7 @@ func (t *Stdio) accept(ctx context.Context, line []byte) {
 	parts, answer := []json.RawMessage{line}, &reply{batch: line[0] == '['}
 	if answer.batch {
 		var refusal *catalog.Error
-		if parts, refusal = splitBatch(line); refusal != nil {
+		if parts, refusal = splitBatch(line, t.server.Catalog.ValueLimit()); refusal != nil {
 			t.out.Notify(refusal.Append(nil, nil))
 			return
 		}
@@ -36,7 +35,7 @@ func (t *Stdio) accept(ctx context.Context, line []byte) {
 
 // start sets one message on its way: to the catalog if it is clean, and otherwise to go-sdk.
 func (t *Stdio) start(ctx context.Context, data []byte, m *message, answer *reply) *catalog.Error {
-	if refusal := m.parse(data); refusal != nil {
+	if refusal := m.parse(data, t.server.Catalog.ValueLimit()); refusal != nil {
 		return refusal
 	}
 	r := &catalog.Request{Modern: m.Params.Meta.Version != ""}
@@ -81,9 +80,9 @@ func (t *Stdio) admit(ctx context.Context, id jsonrpc.ID, method string, answer 
 		running, d.end = context.WithCancel(t.running)
 		d.reply = answer
 	}
-	if !t.out.owe(id, d) {
+	if refusal := t.out.owe(id, d); refusal != nil {
 		d.end()
-		return nil, gate.ErrIDInUse
+		return nil, refusal
 	}
 	return &ticket{ctx: running, asking: t.server.Closing, caller: caller, peer: d, session: t.session}, nil
 }

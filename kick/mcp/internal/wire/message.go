@@ -30,7 +30,7 @@ type message struct {
 	Params  params    `json:"params"`
 	Error   jsonx.Raw `json:"error"`
 
-	exact  bool               // it decoded without leniency
+	exact  bool               // it decoded without leniency, and go-sdk would too
 	client sdk.Implementation // Params.Meta.Client starts here, so only a null makes that nil
 }
 
@@ -74,9 +74,15 @@ type capabilities struct {
 // parse reads one message. It refuses text that two readers could take differently, since the
 // gate must judge the very call that go-sdk runs: go-sdk would take the last of a repeated
 // name, and ignore what trails. A member of the wrong type is left for go-sdk to judge.
-func (m *message) parse(data []byte) *catalog.Error {
+func (m *message) parse(data []byte, maxValues int) *catalog.Error {
+	size := measure(data)
+	if refusal := size.refusal(maxValues); refusal != nil {
+		m.ID = skim(data)
+		return refusal
+	}
 	m.Params.Meta.Client = &m.client
-	if m.exact = jsonx.Unmarshal(data, m) == nil; m.exact {
+	if jsonx.Unmarshal(data, m) == nil {
+		m.exact = size.huge == 0 || size.huge == measure(m.Params.Arguments).huge // go-sdk reads the rest into floats
 		return nil
 	}
 	*m = message{}
@@ -118,9 +124,12 @@ func orZero[T any](data []byte) T {
 }
 
 // splitBatch returns the messages of a batch.
-func splitBatch(data []byte) ([]json.RawMessage, *catalog.Error) {
-	const most = 1 << 22 // values, far above what 64 messages within the body limit need
-	tree, err := jsonx.Parse(data, most)
+func splitBatch(data []byte, maxValues int) ([]json.RawMessage, *catalog.Error) {
+	size := measure(data)
+	if refusal := size.refusal(maxValues); refusal != nil {
+		return nil, refusal
+	}
+	tree, err := jsonx.Parse(data, maxValues)
 	if err != nil {
 		return nil, catalog.Refusal(http.StatusBadRequest, catalog.CodeParse, "the batch is not valid JSON: %v", err)
 	}

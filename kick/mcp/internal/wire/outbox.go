@@ -6,8 +6,19 @@ import (
 	"io"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
+	"github.com/kickgo/kickgo/kick/mcp/internal/catalog"
+	"github.com/kickgo/kickgo/kick/mcp/internal/gate"
+)
+
+const (
+	// maxRunning is how many requests of a stdio client may await an answer.
+	maxRunning = 1000
+	// roomWithin is how long one more waits for its turn.
+	roomWithin = 5 * time.Second
 )
 
 // An outbox writes lines to a stdio client, and knows which requests still await an answer.
@@ -17,6 +28,7 @@ type outbox struct {
 	owed    map[jsonrpc.ID]*debt
 	waiting int           // replies that have not been sent
 	idle    chan struct{} // closed when there are none
+	room    chan struct{} // closed when a request ends, if the input has had to wait for that
 }
 
 // A reply gathers the responses to one line.
@@ -74,17 +86,38 @@ func (o *outbox) add(r *reply, response []byte) {
 	r.parts = append(r.parts, response)
 }
 
-// owe records that id awaits a response. It reports false if it already does.
-func (o *outbox) owe(id jsonrpc.ID, d *debt) bool {
+// owe records that id awaits a response, unless it already does or too many others do.
+func (o *outbox) owe(id jsonrpc.ID, d *debt) *catalog.Error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.owed[id] != nil {
-		return false
+		return gate.ErrIDInUse
+	}
+	if len(o.owed) >= maxRunning && !o.awaitRoom() {
+		return catalog.Refusal(0, catalog.CodeRefused, "%d requests are running, which is the limit; wait for an answer, or cancel one", maxRunning)
 	}
 	if o.owed[id] = d; d.reply != nil {
 		d.reply.missing++
 	}
-	return true
+	return nil
+}
+
+// awaitRoom holds the input up until a request ends, so that a long pipeline is only slowed.
+// It gives up if none does, since they may all be waiting for a cancel or an answer that is
+// further down the input. It runs under the lock, and lets go of it meanwhile.
+func (o *outbox) awaitRoom() bool {
+	if o.room != nil { // none has ended since it last gave up
+		return false
+	}
+	room := make(chan struct{})
+	o.room = room
+	o.mu.Unlock()
+	select {
+	case <-room:
+	case <-time.After(roomWithin):
+	}
+	o.mu.Lock()
+	return len(o.owed) < maxRunning
 }
 
 // cancel silences the request id, and ends its context.
@@ -107,6 +140,10 @@ func (o *outbox) pay(id jsonrpc.ID, response []byte) {
 		return
 	}
 	delete(o.owed, id)
+	if o.room != nil {
+		close(o.room)
+		o.room = nil
+	}
 	d.end()
 	switch {
 	case d.cancelled:

@@ -12,7 +12,6 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/kickgo/kickgo/internal/jsonx"
-	"github.com/kickgo/kickgo/kick/mcp/internal/catalog"
 	"github.com/kickgo/kickgo/kick/mcp/internal/gate"
 )
 
@@ -71,14 +70,11 @@ func (t *Stdio) Drain(ctx context.Context) error {
 func (t *Stdio) readLines(ctx context.Context) error {
 	reader := bufio.NewReaderSize(t.in, 64<<10)
 	for {
-		limit := t.server.Catalog.MessageLimit()
-		line, tooLong, err := readLine(reader, limit)
-		switch line = bytes.TrimSpace(jsonx.TrimBOM(line)); {
-		case ctx.Err() != nil:
+		line, err := t.readLine(reader)
+		if ctx.Err() != nil {
 			return nil //nolint:nilerr // shutting down is no failure
-		case tooLong:
-			t.out.Notify(catalog.Refusal(0, catalog.CodeInvalidRequest, "the message is larger than the limit of %d bytes", limit).Append(nil, nil))
-		case len(line) > 0:
+		}
+		if line = bytes.TrimSpace(jsonx.TrimBOM(line)); len(line) > 0 {
 			t.accept(ctx, line)
 		}
 		if errors.Is(err, io.EOF) {
@@ -89,15 +85,36 @@ func (t *Stdio) readLines(ctx context.Context) error {
 	}
 }
 
-// readLine reads to the end of a line, and keeps none of it once it is over limit.
-func readLine(reader *bufio.Reader, limit int64) (line []byte, tooLong bool, err error) {
+// readLine returns the next line without its end, or nothing if it has refused that as too long.
+func (t *Stdio) readLine(reader *bufio.Reader) (line []byte, err error) {
 	for {
 		part, err := reader.ReadSlice('\n')
-		if tooLong = tooLong || int64(len(line)+len(part)) > limit; !tooLong {
-			line = append(line, part...)
+		line = append(line, part...)
+		message := bytes.TrimSuffix(bytes.TrimSuffix(line, []byte("\n")), []byte("\r"))
+		if limit := t.server.Catalog.MessageLimit(); int64(len(message)) > limit {
+			return nil, t.refuseLine(reader, message, err, limit)
 		}
 		if !errors.Is(err, bufio.ErrBufferFull) {
-			return line, tooLong, err
+			return message, err
+		}
+	}
+}
+
+// refuseLine skips the rest of a line, whose start was read with err. It answers as soon as it has
+// seen the request's id, which some clients write last.
+func (t *Stdio) refuseLine(reader *bufio.Reader, part []byte, err error, limit int64) error {
+	skimmer, answered := newSkimmer(), false
+	for ; ; part, err = reader.ReadSlice('\n') {
+		more := errors.Is(err, bufio.ErrBufferFull)
+		if !answered {
+			skimmer.read(part)
+			if id := skimmer.requestID(); id != nil || !more {
+				t.out.Notify(tooLarge(limit).Append(nil, id))
+				answered = true
+			}
+		}
+		if !more {
+			return err
 		}
 	}
 }
