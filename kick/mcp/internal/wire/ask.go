@@ -8,6 +8,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/kickgo/kickgo/internal/jsonx"
 	"github.com/kickgo/kickgo/kick/mcp/internal/ask"
 )
 
@@ -28,17 +29,30 @@ func asker(t *ticket, session *sdk.ServerSession) func(context.Context, ask.Requ
 		switch request.Method {
 		case ask.Elicit:
 			return send(ctx, request.Params, func(ctx context.Context, params *sdk.ElicitParams) (*sdk.ElicitResult, error) {
-				var raw struct{ RequestedSchema json.RawMessage }
-				if json.Unmarshal(request.Params, &raw) == nil && raw.RequestedSchema != nil {
-					params.RequestedSchema = raw.RequestedSchema // a map would lose the order of the form's fields
-				}
-				return session.Elicit(ctx, params)
+				params.RequestedSchema = nil
+				return session.Elicit(context.WithValue(ctx, formKey{}, orZero[members](request.Params)["requestedSchema"]), params)
 			})
 		case ask.Sample:
 			return send(ctx, request.Params, session.CreateMessageWithTools)
 		default:
 			return send(ctx, request.Params, session.ListRoots)
 		}
+	}
+}
+
+type formKey struct{}
+
+// addForm puts a question's form in on its way out. Given the form, go-sdk would fail the call
+// on an answer that breaks it, where the handler asks again.
+func addForm(next sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, req sdk.Request) (sdk.Result, error) {
+		form, _ := ctx.Value(formKey{}).(jsonx.Raw)
+		if params, ok := req.GetParams().(*sdk.ElicitParams); ok && form != nil {
+			shown := *params
+			shown.RequestedSchema = json.RawMessage(form) // a map would lose the order of its fields
+			req = &sdk.ServerRequest[*sdk.ElicitParams]{Session: req.GetSession().(*sdk.ServerSession), Params: &shown}
+		}
+		return next(ctx, method, req)
 	}
 }
 

@@ -62,7 +62,7 @@ func New(config Config) *Server {
 		},
 	})
 	s.sdk.AddReceivingMiddleware(s.receive)
-	s.sdk.AddSendingMiddleware(s.updates.keepToHost, s.updates.notices.queued)
+	s.sdk.AddSendingMiddleware(s.updates.keepToHost, s.updates.notices.queued, addForm)
 	handler := func(stateless bool) http.Handler {
 		return sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return s.sdk }, &sdk.StreamableHTTPOptions{
 			Stateless: stateless, PropagateRequestCancellation: true,
