@@ -140,13 +140,14 @@ func (s *Server) resourceItem(route routing.Route, r Resource, provider string) 
 		}
 	}
 
+	mimeType := cmp.Or(r.MIMEType, replyTypes[inner(route).Reply])
 	var listFault, completeFault error
-	item.List, listFault = companion(s, route, "list", lister(r.List, r.MIMEType))
+	item.List, listFault = companion(s, route, "list", lister(r.List, mimeType))
 	item.Complete, completeFault = companion(s, route, "complete", r.Complete)
 	item.Listing, err = jsonx.Marshal(struct {
 		URITemplate string `json:"uriTemplate,omitempty"`
 		ResourceEntry
-	}{summary.URITemplate, ResourceEntry{summary.URI, summary.Name, r.Title, cmp.Or(r.Description, route.Summary()), cmp.Or(r.MIMEType, replyTypes[inner(route).Reply])}})
+	}{summary.URITemplate, ResourceEntry{summary.URI, summary.Name, r.Title, cmp.Or(r.Description, route.Summary()), mimeType}})
 	return item, errors.Join(checkVariables(item.Action, r.URI, variables), checkCache(r.Cache, summary.Scopes), listFault, completeFault, err)
 }
 
