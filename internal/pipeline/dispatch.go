@@ -49,6 +49,6 @@ func (r *Route) Dispatch(ctx context.Context, in *Inner, w http.ResponseWriter) 
 		e.echo.ReleaseContext(c)
 		return nil, false
 	}
-	e.run(x, c, true)
+	x = e.attend(x, c, true)
 	return x, !x.broken
 }

@@ -104,9 +104,6 @@ func (x *Exchange) Value(key any) any {
 // Put gives the request a value.
 func (x *Exchange) Put(key *Key, v any) { x.values = &value{key, v, x.values} }
 
-// Mend forgets that the response failed part way, for middleware that let none of it out.
-func (x *Exchange) Mend() { x.broken, x.Failure = false, nil }
-
 // InProcess reports whether x was made by Fetch or Dispatch, and did not come from outside.
 func (x *Exchange) InProcess() bool { return x.inner }
 
@@ -127,7 +124,7 @@ func (x *Exchange) AfterFunc(f func()) (stop func() bool) { return context.After
 // ended says why the request is over, if it is. Of a context that middleware derived only the
 // deadline counts, since middleware cancels its own on the way out of every request.
 func (x *Exchange) ended() error {
-	if err := x.Request.Context().Err(); x.Err() == nil && errors.Is(err, context.DeadlineExceeded) {
+	if err := x.Request.Context().Err(); errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
 	return x.Err()

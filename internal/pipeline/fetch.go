@@ -43,8 +43,7 @@ func (e *Engine) Fetch(r *http.Request) (*http.Response, error) {
 			}
 			w.end(whole)
 		}()
-		e.route(x, w, parent != nil)
-		whole = !x.broken
+		whole = e.route(x, w, parent != nil)
 	}()
 	select {
 	case <-w.begun:

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"net"
 	"net/http"
 	"slices"
@@ -44,10 +43,7 @@ func finishing(run func(echo.Context, *Exchange) error) func(echo.Context, *Exch
 				x.logError("finishing a request that panicked", f.err)
 			}
 			if response.Writer = f.ResponseWriter; f.err != nil {
-				response.Committed, response.Size = false, 0
-				x.Mend()
-				clear(response.Header()) // a session cookie must not outlive the commit that failed
-				maps.Copy(response.Header(), before)
+				x.Retract(response, before)
 			}
 		}()
 		err := run(c, x)

@@ -1,6 +1,8 @@
 package pipeline
 
 import (
+	"context"
+	"net/netip"
 	"reflect"
 	"slices"
 
@@ -9,6 +11,7 @@ import (
 	"github.com/kickgo/kickgo/internal/boot"
 	"github.com/kickgo/kickgo/internal/input"
 	"github.com/kickgo/kickgo/internal/shape"
+	"github.com/kickgo/kickgo/kick/problem"
 )
 
 // A Route is declared by the user, then copied and completed when it is mounted.
@@ -41,7 +44,11 @@ type Route struct {
 	Gateway bool
 	// Preface, if set, adds headers that even a request that is refused before its chain gets.
 	Preface func(*Exchange)
-	Keys    []*Key // those that it has a contributor for
+	// Late, if set, answers for a request that is still running a moment after it was Overdue.
+	Late *problem.Problem
+	// Meter, if set on a Gateway, counts a request that it answers itself, and may refuse it.
+	Meter func(ctx context.Context, addr netip.Addr, subject string) *problem.Problem
+	Keys  []*Key // those that it has a contributor for
 
 	routed  bool // has a place in the router
 	chain   echo.HandlerFunc

@@ -32,8 +32,8 @@ func (e *Engine) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	e.route(x, w, false)
 }
 
-// route finds the route of x, and runs it.
-func (e *Engine) route(x *Exchange, w http.ResponseWriter, nested bool) {
+// route finds the route of x, and runs it. Whole reports that the response was not cut short.
+func (e *Engine) route(x *Exchange, w http.ResponseWriter, nested bool) (whole bool) {
 	c := e.echo.AcquireContext()
 	c.Reset(&x.request, w)
 	if x.Route = e.table.find(c, x.request.Method, x.request.URL); x.Route == nil {
@@ -48,11 +48,12 @@ func (e *Engine) route(x *Exchange, w http.ResponseWriter, nested bool) {
 	}
 	x.identify()
 	h[RequestIDHeader] = x.id[:]
-	e.run(x, c, nested)
+	x = e.attend(x, c, nested)
 
 	if x.broken && x.Value(http.ServerContextKey) != nil {
 		panic(http.ErrAbortHandler) // the only way left to say that the response is not whole
 	}
+	return !x.broken
 }
 
 // run takes x through the chain of its route, and releases c.

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/kickgo/kickgo/internal/bearer"
+	"github.com/kickgo/kickgo/internal/allow"
 	"github.com/kickgo/kickgo/internal/boot"
 	"github.com/kickgo/kickgo/internal/inject"
-	"github.com/kickgo/kickgo/internal/pipeline"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/auth"
 	"github.com/kickgo/kickgo/kick/mcp/internal/gate"
@@ -80,17 +80,14 @@ func (s *Server) newGate(h *kick.Host) (*gate.Gate, error) {
 	o := &s.options
 	g := gate.Gate{
 		Logger: h.Logger(), Path: o.Path, TrustProxy: o.TrustProxy, AllowsHost: o.AllowedHostsFunc,
-		Hosts: normalized(o.AllowedHosts, usualHost), Origins: normalized(o.AllowedOrigins, usualOrigin),
+		Hosts: normalized(o.AllowedHosts, usualHost),
 	}
-	var faults []error
+	var originFault error
+	g.Origins, g.AnyOrigin, originFault = allow.ParseOriginsOrAny(o.AllowedOrigins)
+	faults := []error{s.site.Within("AllowedOrigins", originFault)}
 	for _, host := range g.Hosts {
 		if !isHost(host) {
 			faults = append(faults, boot.Faultf("AllowedHosts has %q, which is not a host such as api.example.com", host).Fixf("for a pattern, use AllowedHostsFunc"))
-		}
-	}
-	for _, origin := range g.Origins {
-		if u, err := url.Parse(origin); origin != "*" && (err != nil || u.Host == "" || u.Scheme+"://"+u.Host != origin || strings.Contains(origin, "*")) {
-			faults = append(faults, boot.Faultf("AllowedOrigins has %q, which is not an origin such as https://app.example.com", origin))
 		}
 	}
 	if a := o.Auth; a != nil {
@@ -121,15 +118,6 @@ func usualHost(host string) string {
 		host = strings.TrimSuffix(strings.Trim(host, "[]"), ".")
 	}
 	return strings.ToLower(host)
-}
-
-// usualOrigin writes an origin as a browser sends it.
-func usualOrigin(origin string) string {
-	origin = strings.ToLower(strings.TrimSuffix(origin, "/"))
-	if scheme, host, _ := strings.Cut(origin, "://"); scheme == "http" || scheme == "https" {
-		return pipeline.Client{Scheme: scheme, Host: host}.Origin()
-	}
-	return origin
 }
 
 func (a *Auth) verifier(site boot.Site, h *kick.Host) (auth.Verifier, error) {

@@ -50,10 +50,10 @@ func TestALoopbackConnectionIsServedUnderAnyHost(t *testing.T) {
 func TestPagesAreRefusedUnlessTheirOriginIsAllowed(t *testing.T) {
 	t.Parallel()
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
-		for _, allowed := range [][]string{nil, {"https://app.test"}} {
+		for _, allowed := range [][]string{nil, {"https://app.test"}, {"https://*.app.test"}} {
 			app := gateBoot(t, mcp.Options{AllowedOrigins: allowed, Auth: gateAuth()})
 			c := app.raw(t, era).as("ada").begin()
-			for _, origin := range []string{"http://localhost", "null", "", "http://app.test", "https://app.test:8443", "https://app.test.other.test"} {
+			for _, origin := range []string{"http://localhost", "null", "", "http://app.test", "https://app.test:8443", "https://app.test.other.test", "https://myapp.test", "http://a.app.test"} {
 				page := c.with("Origin", origin)
 				gateEqual(t, page.call("echo").refused(http.StatusForbidden, "AllowedOrigins").header.Get("Access-Control-Allow-Origin"), "")
 				for _, method := range []string{http.MethodGet, http.MethodDelete, http.MethodOptions} {
@@ -68,7 +68,9 @@ func TestPagesAreRefusedUnlessTheirOriginIsAllowed(t *testing.T) {
 func TestAnAllowedPageCanReadTheChallengeAndTheSession(t *testing.T) {
 	t.Parallel()
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
-		for entry, want := range map[string][2]string{"HTTPS://App.test:443/": {"https://app.test", "true"}, "*": {"*", ""}} {
+		for entry, want := range map[string][2]string{
+			"HTTPS://App.test:443/": {"https://app.test", "true"}, "https://*.test": {"https://app.test", "true"}, "*": {"*", ""},
+		} {
 			page := gateBoot(t, mcp.Options{AllowedOrigins: []string{entry}, Auth: gateAuth()}).raw(t, era).with("Origin", "https://app.test")
 			const asked = "authorization, content-type, mcp-param-region"
 			preflight := page.with("Access-Control-Request-Method", "POST").with("Access-Control-Request-Headers", asked).open(http.MethodOptions, "").whole()

@@ -64,8 +64,8 @@ type Options struct {
 	// Default: 30 minutes. Negative means never.
 	SessionIdleTimeout time.Duration
 	// AllowedOrigins are the web pages that may call the endpoint, such as
-	// https://app.example.com, or "*" for any. Default: none. Clients that are not browsers
-	// send no origin, and need no entry.
+	// https://app.example.com, https://*.example.com for all below it, or "*" for any.
+	// Default: none. Clients that are not browsers send no origin, and need no entry.
 	AllowedOrigins []string
 	// AllowedHosts are the hosts that are served; others get 403. An entry without a port
 	// matches any port. Default: any host.

@@ -163,7 +163,7 @@ func (s *Server) mount(h *kick.Host) error {
 		return err
 	}
 	engine := inner(mounted[0]).Engine
-	s.wire.Closing, s.wire.Catalog.Observer = engine.Closing(), engine.Observer
+	s.wire.Closing, s.wire.Catalog.Observer, s.wire.Catalog.Meter = engine.Closing(), engine.Observer, inner(mounted[0]).Meter
 	if err := s.registerEarly(engine); err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/kickgo/kickgo/internal/allow"
 	"github.com/kickgo/kickgo/internal/boot"
 	"github.com/kickgo/kickgo/internal/pipeline"
 	"github.com/kickgo/kickgo/internal/shape"
@@ -33,10 +34,9 @@ type CORSPolicy struct {
 }
 
 func (p CORSPolicy) check() error {
-	named := slices.DeleteFunc(slices.Clone(p.Origins), func(origin string) bool { return origin == "*" })
-	_, err := parseOrigins(named)
+	_, anyOrigin, err := allow.ParseOriginsOrAny(p.Origins)
 	faults := []error{err}
-	if p.Credentials && len(named) < len(p.Origins) {
+	if p.Credentials && anyOrigin {
 		faults = append(faults, boot.Faultf("CORS with Credentials and the origin * would let every site act as your users").Fixf("name the origins"))
 	}
 	if p.MaxAge < 0 {
@@ -45,27 +45,9 @@ func (p CORSPolicy) check() error {
 	return errors.Join(faults...)
 }
 
-type origins []site
-
-func parseOrigins(texts []string) (all origins, err error) {
-	for _, text := range texts {
-		if s, ok := parseSite(strings.TrimSuffix(strings.TrimSpace(text), "/")); ok && s.scheme != "" {
-			all = append(all, s)
-		} else {
-			err = errors.Join(err, boot.Faultf("%q is not an origin", text).Fixf("write https://app.example.com or https://*.example.com, with no path"))
-		}
-	}
-	return all, err
-}
-
-func (o origins) has(origin string) bool {
-	asked, ok := parseSite(origin)
-	return ok && slices.ContainsFunc(o, func(s site) bool { return s.scheme == asked.scheme && s.port == asked.port && s.names(asked.name) })
-}
-
 // cors is a policy, ready for requests.
 type cors struct {
-	named                   origins
+	named                   allow.Origins
 	any, credentials        bool
 	headers, expose, maxAge string
 }
@@ -79,9 +61,9 @@ func newCORS(p *CORSPolicy) *cors {
 	if p == nil || len(p.Origins) == 0 {
 		return nil
 	}
-	named, _ := parseOrigins(p.Origins)
+	named, anyOrigin, _ := allow.ParseOriginsOrAny(p.Origins)
 	return &cors{
-		named: named, any: slices.Contains(p.Origins, "*"), credentials: p.Credentials,
+		named: named, any: anyOrigin, credentials: p.Credentials,
 		headers: strings.Join(p.Headers, ", "), expose: strings.Join(slices.Concat(exposed, p.Expose), ", "),
 		maxAge: strconv.Itoa(int(cmp.Or(p.MaxAge, 10*time.Minute).Seconds())),
 	}
@@ -91,7 +73,7 @@ func newCORS(p *CORSPolicy) *cors {
 func (p *cors) allow(h http.Header, origin string) bool {
 	if p.any {
 		origin = "*"
-	} else if h.Add("Vary", "Origin"); origin == "" || !p.named.has(origin) {
+	} else if h.Add("Vary", "Origin"); origin == "" || !p.named.Has(origin) {
 		return false
 	}
 	if h.Set("Access-Control-Allow-Origin", origin); p.credentials {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/kickgo/kickgo/internal/allow"
 	"github.com/kickgo/kickgo/internal/bearer"
 	"github.com/kickgo/kickgo/internal/pipeline"
 )
@@ -18,7 +19,7 @@ type CrossSitePolicy struct {
 }
 
 func (p CrossSitePolicy) check() error {
-	_, err := parseOrigins(p.Trusted)
+	_, err := allow.ParseOrigins(p.Trusted)
 	return err
 }
 
@@ -26,7 +27,7 @@ func protecting(r *pipeline.Route, policy *CrossSitePolicy, shared *cors) echo.M
 	if policy == nil || r.Method == "" || r.Method == http.MethodGet || r.Method == http.MethodHead || r.Method == http.MethodOptions {
 		return nil
 	}
-	trusted, _ := parseOrigins(policy.Trusted)
+	trusted, _ := allow.ParseOrigins(policy.Trusted)
 	if shared != nil {
 		trusted = append(trusted, shared.named...)
 	}
@@ -34,7 +35,7 @@ func protecting(r *pipeline.Route, policy *CrossSitePolicy, shared *cors) echo.M
 	return around(func(c echo.Context, x *pipeline.Exchange, next echo.HandlerFunc) error {
 		h := x.Request.Header
 		// A tool call has been through the endpoint's own origin rules.
-		if x.Call != nil || protection.Check(x.Request) == nil || trusted.has(h.Get("Origin")) || open && !borrowsCredentials(h) {
+		if x.Call != nil || protection.Check(x.Request) == nil || trusted.Has(h.Get("Origin")) || open && !borrowsCredentials(h) {
 			return next(c)
 		}
 		return refusal(http.StatusForbidden, "cross_site", "a page on another origin may not send this request")

@@ -20,6 +20,7 @@ import (
 	"github.com/kickgo/kickgo/internal/pipeline"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/di"
+	"github.com/kickgo/kickgo/kick/problem"
 	"github.com/kickgo/kickgo/kick/routing"
 )
 
@@ -37,7 +38,8 @@ type Options struct {
 	Compression *Compress
 	// RateLimit bounds how often a route is called. Default: no limit.
 	RateLimit Limits
-	// Store keeps the counts of all rate limits. Default: MemoryStore(100_000).
+	// Store keeps the counts of all rate limits. Replicas can share one from package redis.
+	// Default: MemoryStore(100_000).
 	Store Store
 	// Timeout is how long a request has to begin its response. Default: no limit.
 	Timeout time.Duration
@@ -87,7 +89,7 @@ func adapter(site boot.Site, optionsFrom func(*inject.Container) (Options, error
 
 func (o *Options) complete() error {
 	if o.Store == nil {
-		o.Store = MemoryStore(100_000)
+		o.Store = MemoryStore(defaultKeys)
 	}
 	faults := []error{checkHosts(o.Hosts), o.CORS.check(), o.CrossSite.check(), o.RateLimit.check(), checkTimeout(o.Timeout)}
 	if o.Compression != nil {
@@ -100,7 +102,7 @@ func (o *Options) complete() error {
 func (s *stack) outer(r *pipeline.Route) []echo.MiddlewareFunc {
 	hosts, compress := allowing(Hosts.on(r, &s.Hosts)), compressing(r, Compression.on(r, s.Compression))
 	if r.Gateway { // the rest applies to the routes that it calls
-		return []echo.MiddlewareFunc{hosts, compress, s.limitersOf(r).address.refusals()}
+		return []echo.MiddlewareFunc{hosts, compress, s.limitersOf(r).gateway(r)}
 	}
 	policy := newCORS(CORS.on(r, &s.CORS))
 	return []echo.MiddlewareFunc{
@@ -126,4 +128,11 @@ func around(run func(c echo.Context, x *pipeline.Exchange, next echo.HandlerFunc
 	return func(next echo.HandlerFunc) echo.HandlerFunc {
 		return pipeline.Step(func(c echo.Context, x *pipeline.Exchange) error { return run(c, x, next) })
 	}
+}
+
+// refusal is a problem with a code.
+func refusal(status int, code, format string, args ...any) *problem.Problem {
+	p := problem.New(status, format, args...)
+	p.Code = code
+	return p
 }

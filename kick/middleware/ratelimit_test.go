@@ -3,6 +3,7 @@ package middleware_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strconv"
 	"testing"
 	"testing/synctest"
@@ -126,26 +127,60 @@ func TestWrongCredentialsAreLimitedByAddress(t *testing.T) {
 func TestTheMemoryStoreForgetsTheKeyThatWasUsedLongestAgo(t *testing.T) {
 	t.Parallel()
 	store := middleware.MemoryStore(3)
-	add := func(key string, n int) int {
-		count, _, _ := store.Add(t.Context(), key, n, time.Hour)
+	add := func(key string) int {
+		count, _, _ := store.Add(t.Context(), key, time.Hour)
 		return count
 	}
 	for i := range 100 {
-		add("busy", 1)
-		add(strconv.Itoa(i), 1)
+		add("busy")
+		add(strconv.Itoa(i))
 	}
-	equal(t, "busy", add("busy", 0), 100)
-	equal(t, "recent", add("98", 0), 1)
-	equal(t, "old", add("97", 0), 0)
+	equal(t, "busy", add("busy"), 101)
+	equal(t, "recent", add("98"), 2)
+	equal(t, "old", add("97"), 1)
 }
 
 type brokenStore struct{}
 
-func (brokenStore) Add(context.Context, string, int, time.Duration) (int, time.Duration, error) {
+func (brokenStore) Add(context.Context, string, time.Duration) (int, time.Duration, error) {
 	return 0, 0, errors.New("down")
 }
 
 func TestAStoreThatFailsRefusesTheRequest(t *testing.T) {
 	t.Parallel()
 	start(t, middleware.Options{Store: brokenStore{}, RateLimit: middleware.Limits{PerCaller: perMinute(1)}}, routing.Get("/a", ok)).Do("GET", "/a", nil).Problem(503)
+}
+
+func TestWrongCredentialsStayLimitedWhileTheStoreFails(t *testing.T) {
+	t.Parallel()
+	verifier := auth.Tokens(map[string]auth.Principal{"ada-token": {Subject: "ada"}})
+	app := kicktest.New(t, modules(routing.Get("/a", ok, tool("a"))), mcp.Adapter(mcp.Options{Name: "test", Path: "/mcp", Auth: &mcp.Auth{Verifier: verifier}}),
+		middleware.Adapter(middleware.Options{Store: brokenStore{}, RateLimit: middleware.Limits{PerAddress: perMinute(2)}}))
+	holds(t, app.As("ada-token").MCP(kicktest.Modern).Call("a", nil).Text, "rate_limit_unavailable")
+	for _, status := range []int{401, 401, 429} {
+		equal(t, "status", app.As("wrong").Do("POST", "/mcp", "{}").Status, status)
+	}
+}
+
+func TestListsAndSearchesHaveCountsOfTheirOwn(t *testing.T) {
+	t.Parallel()
+	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
+		for _, limits := range []middleware.Limits{{PerAddress: perMinute(3)}, {PerCaller: perMinute(3)}} {
+			verifier := auth.Tokens(map[string]auth.Principal{"ada-token": {Subject: "ada"}, "bob-token": {Subject: "bob"}})
+			app := kicktest.New(t, modules(routing.Get("/a", ok, tool("a"))), middleware.Adapter(middleware.Options{RateLimit: limits}),
+				mcp.Adapter(mcp.Options{Name: "test", Auth: &mcp.Auth{Verifier: verifier}, Search: mcp.NewSearch()}))
+			ada, query := app.As("ada-token").MCP(era), map[string]any{"query": "tool"}
+			ada.ToolNames()
+			equal(t, "a search", ada.Call("search_tools", query).IsError, false)
+			for range 3 {
+				equal(t, "a call", ada.Call("call_read_tool", map[string]any{"name": "a"}).IsError, false)
+			}
+			equal(t, "a description", ada.Call("describe_tool", map[string]any{"name": "a"}).IsError, false)
+
+			holds(t, ada.Call("search_tools", query).Text, "rate_limited", "try again in")
+			_, err := ada.SDK.ListPrompts(t.Context(), nil)
+			holds(t, fmt.Sprint(err), "try again in")
+			equal(t, "another caller is limited", app.As("bob-token").MCP(era).Call("search_tools", query).IsError, limits.PerAddress.Requests > 0)
+		}
+	})
 }

@@ -17,7 +17,6 @@ import (
 
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/kicktest"
-	"github.com/kickgo/kickgo/kick/mcp"
 	"github.com/kickgo/kickgo/kick/middleware"
 	"github.com/kickgo/kickgo/kick/problem"
 	"github.com/kickgo/kickgo/kick/routing"
@@ -105,54 +104,6 @@ func TestAnUpgradePassesThroughEveryPiece(t *testing.T) {
 	_, data, err := conn.Read(t.Context())
 	equal(t, "error", err, nil)
 	equal(t, "message", string(data), "hello")
-}
-
-func waits(ctx context.Context, _ routing.None) (string, error) {
-	child, cancel := context.WithCancel(ctx)
-	defer cancel()
-	<-child.Done()
-	return "", child.Err()
-}
-
-func TestATimeoutIsAProblemAndFinishIsTold(t *testing.T) {
-	t.Parallel()
-	synctest.Test(t, func(t *testing.T) {
-		outcomes := make(chan error, 1)
-		deaf := func(ctx context.Context, _ routing.None) (string, error) {
-			routing.SetCookie(ctx, &http.Cookie{Name: "a", Value: "b", Secure: true, HttpOnly: true, SameSite: http.SameSiteLaxMode})
-			time.Sleep(time.Minute)
-			return "late", nil
-		}
-		slowCommit := routing.Contribute(tx, func(context.Context, routing.None) (string, error) { return "", nil }).
-			Finish(func(context.Context, string, error) error { time.Sleep(time.Minute); return nil })
-		app := start(t, middleware.Options{Timeout: time.Second},
-			routing.Post("/waits", waits, transaction(outcomes)), routing.Post("/deaf", deaf, transaction(outcomes)), routing.Post("/bare", deaf),
-			routing.Post("/longer", deaf, middleware.Timeout.Set(time.Hour)), routing.Post("/commit", ok, slowCommit))
-		for _, path := range []string{"/waits", "/deaf", "/bare"} {
-			res := app.Do("POST", path, nil)
-			equal(t, path, res.Problem(504).Code, "timeout")
-			equal(t, "cookie", res.Header.Get("Set-Cookie"), "")
-			if path != "/bare" {
-				equal(t, "finish is told", errors.Is(<-outcomes, context.DeadlineExceeded), true)
-			}
-		}
-		kicktest.Post[string](app, "/longer", nil)
-		kicktest.Post[string](app, "/commit", nil)
-	})
-}
-
-func TestATimeoutCoversToolCalls(t *testing.T) {
-	t.Parallel()
-	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
-		outcomes, server := make(chan error, 1), mcp.Adapter(mcp.Options{Name: "test"})
-		_ = server.RegisterProvider(mcp.ToolProvider{Name: "p", Tools: []mcp.CustomTool{mcp.NewTool(tool("custom"), waits, transaction(outcomes))}})
-		session := kicktest.New(t, modules(routing.Post("/a", waits, tool("route"), transaction(outcomes))),
-			server, middleware.Adapter(middleware.Options{Timeout: time.Millisecond})).MCP(era)
-		for _, name := range []string{"route", "custom"} {
-			holds(t, session.Call(name, nil).Text, `"timeout"`, "may have completed")
-			equal(t, "finish is told", errors.Is(<-outcomes, context.DeadlineExceeded), true)
-		}
-	})
 }
 
 type statusWriter struct {

@@ -4,10 +4,8 @@ import (
 	"bufio"
 	"context"
 	"errors"
-	"maps"
 	"net"
 	"net/http"
-	"sync"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -34,16 +32,16 @@ func timing(r *pipeline.Route, limit *time.Duration) echo.MiddlewareFunc {
 		detail += "; it may have completed, so check before you repeat it"
 	}
 	late := refusal(http.StatusGatewayTimeout, "timeout", "%s", detail)
-	late.Cause = context.DeadlineExceeded
+	late.Cause, r.Late = context.DeadlineExceeded, late
 	// A deadline cannot be taken back, so a route that may go on to stream does not show one.
 	brief := r.Reply == pipeline.ReplyJSON || r.Reply == pipeline.ReplyText || r.Reply == pipeline.ReplyNone || r.Reply == pipeline.ReplyRedirect
 
 	return around(func(c echo.Context, x *pipeline.Exchange, next echo.HandlerFunc) error {
 		response := c.Response()
 		w := &timedWriter{ResponseWriter: response.Writer}
-		w.clock.start(x.Request.Context(), *limit, brief)
+		before := x.Settled()
+		w.clock.start(x, *limit, brief)
 		defer w.clock.release()
-		before := response.Header().Clone()
 		x.Request, response.Writer = x.Request.WithContext(&w.clock), w
 		c.SetRequest(x.Request)
 		response.Before(func() { w.clock.stop() }) // before finish steps, so that a slow commit is not disowned
@@ -53,72 +51,13 @@ func timing(r *pipeline.Route, limit *time.Duration) echo.MiddlewareFunc {
 		if p, meant := problem.From(err); w.clock.stop() || w.passed || meant && p.Status < http.StatusInternalServerError {
 			return err
 		}
-		response.Committed, response.Size = false, 0
-		x.Mend()
-		clear(response.Header())
-		maps.Copy(response.Header(), before)
+		x.Retract(response, before)
 		if err == nil || errors.Is(err, context.DeadlineExceeded) {
 			return late
 		}
 		return errors.Join(late, err)
 	})
 }
-
-// A clock is a context whose time limit can be lifted.
-type clock struct {
-	context.Context
-	ended    context.Context
-	end      context.CancelCauseFunc
-	timer    *time.Timer
-	deadline time.Time
-	shown    bool
-
-	once   sync.Once
-	inTime bool
-}
-
-var errTimeUp = errors.New("the time is up")
-
-func (c *clock) start(parent context.Context, limit time.Duration, shown bool) {
-	c.Context, c.deadline, c.shown = parent, time.Now().Add(limit), shown
-	c.ended, c.end = context.WithCancelCause(parent)
-	c.timer = time.AfterFunc(limit, func() { c.end(errTimeUp) })
-}
-
-// stop lifts the limit, and reports whether that was in time.
-func (c *clock) stop() bool {
-	c.once.Do(func() {
-		if c.inTime = c.timer.Stop() && time.Now().Before(c.deadline); !c.inTime {
-			c.end(errTimeUp)
-		}
-	})
-	return c.inTime
-}
-
-func (c *clock) release() {
-	c.stop()
-	c.end(nil)
-}
-
-func (c *clock) Done() <-chan struct{} { return c.ended.Done() }
-
-func (c *clock) Err() error {
-	err := c.ended.Err()
-	if err != nil && errors.Is(context.Cause(c.ended), errTimeUp) {
-		return context.DeadlineExceeded
-	}
-	return err
-}
-
-func (c *clock) Deadline() (time.Time, bool) {
-	if outer, ok := c.Context.Deadline(); !c.shown || ok && outer.Before(c.deadline) {
-		return outer, ok
-	}
-	return c.deadline, true
-}
-
-// AfterFunc lets derived contexts follow without a goroutine each.
-func (c *clock) AfterFunc(f func()) (stop func() bool) { return context.AfterFunc(c.ended, f) }
 
 // A timedWriter holds back a success that comes too late, since finish steps are told that it failed.
 type timedWriter struct {

@@ -17,9 +17,8 @@ func (c *Client) Counts() middleware.Store { return counts{c, goredis.NewScript(
 // addScript gives a count its expiry in the step that makes it, and cuts short one that was
 // begun under a longer window.
 const addScript = `
-local key, n, window = KEYS[1], tonumber(ARGV[1]), tonumber(ARGV[2])
-if n == 0 and redis.call('EXISTS', key) == 0 then return {0, window} end
-local count, left = redis.call('INCRBY', key, n), redis.call('PTTL', key)
+local key, window = KEYS[1], tonumber(ARGV[1])
+local count, left = redis.call('INCR', key), redis.call('PTTL', key)
 if left < 0 or left > window then
 	redis.call('PEXPIRE', key, window)
 	left = window
@@ -31,11 +30,11 @@ type counts struct {
 	add    *goredis.Script
 }
 
-func (s counts) Add(ctx context.Context, key string, n int, window time.Duration) (count int, left time.Duration, err error) {
+func (s counts) Add(ctx context.Context, key string, window time.Duration) (count int, left time.Duration, err error) {
 	sum := sha256.Sum256([]byte(key)) // a key holds an address or a subject, of any length
 	keys := []string{s.client.prefix + "count:" + hex.EncodeToString(sum[:16])}
 	err = s.client.do(ctx, func(ctx context.Context) error {
-		answer, err := s.add.Run(ctx, s.client.server, keys, n, max(window.Milliseconds(), 1)).Int64Slice()
+		answer, err := s.add.Run(ctx, s.client.server, keys, max(window.Milliseconds(), 1)).Int64Slice()
 		if err == nil {
 			count, left = int(answer[0]), time.Duration(answer[1])*time.Millisecond
 		}

@@ -3,7 +3,9 @@ package redis_test
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"log/slog"
+	"os"
 	"strings"
 	"sync"
 	"testing"
@@ -19,7 +21,18 @@ import (
 	"github.com/kickgo/kickgo/kick/redis"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+// TestMain also holds that nothing that the tests do makes go-redis print past the app's logger.
+func TestMain(m *testing.M) {
+	printed := &record{}
+	goredis.SetLogger(printed)
+	goleak.VerifyTestMain(m, goleak.Cleanup(func(status int) {
+		if text := printed.String(); text != "" {
+			fmt.Println("go-redis printed:", text)
+			status = 1
+		}
+		os.Exit(status)
+	}))
+}
 
 // patience is how long a test waits for what must happen.
 const patience = 30 * time.Second
@@ -76,6 +89,10 @@ func (r *record) Write(p []byte) (int, error) {
 }
 
 func (r *record) add(word string) { _, _ = r.Write([]byte(word + " ")) }
+
+func (r *record) Printf(_ context.Context, format string, args ...any) {
+	r.add(fmt.Sprintf(format, args...))
+}
 
 func (r *record) String() string {
 	r.mu.Lock()

@@ -55,7 +55,7 @@ func New(o Options, life *di.Lifecycle, logger *slog.Logger) (*Client, error) {
 		faults = append(faults, boot.Faultf("Timeout is %s", o.Timeout).Fixf("give a duration such as time.Second"))
 	}
 	if err := errors.Join(faults...); err != nil {
-		return nil, boot.Caller().Within("redis.Options", err)
+		return nil, boot.Site{}.Within("redis.Options", err)
 	}
 	c := &Client{server: goredis.NewClient(settings), prefix: o.Prefix + ":", timeout: o.Timeout, logger: logger}
 	life.OnStart(c.start)

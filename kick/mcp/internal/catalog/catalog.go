@@ -86,6 +86,7 @@ type Config struct {
 type Catalog struct {
 	Config
 	Observer pipeline.Observer // the app's, or nil
+	Meter    Meter             // likewise
 
 	mu       sync.Mutex
 	items    [kinds]map[string]*Item

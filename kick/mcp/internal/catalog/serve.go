@@ -73,6 +73,9 @@ func (c *Catalog) serve(ctx context.Context, r *Request, dst []byte) ([]byte, er
 			return dst, err
 		}
 	}
+	if p := c.Meter.refusal(ctx, r); p != nil {
+		return c.refuse(dst, r, p)
+	}
 	if r.relayed != nil { // only now, since the endpoint holds its headers to the call as it was sent
 		r.Name, r.Arguments = r.item.Key, r.relayed.arguments
 	}

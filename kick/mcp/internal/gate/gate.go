@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kickgo/kickgo/internal/allow"
 	"github.com/kickgo/kickgo/internal/bearer"
 	"github.com/kickgo/kickgo/internal/boot"
 	"github.com/kickgo/kickgo/internal/pipeline"
@@ -23,8 +24,9 @@ type Gate struct {
 	Logger     *slog.Logger
 	Path       string
 	TrustProxy bool
-	Origins    []string                   // in lower case
-	Hosts      []string                   // likewise
+	Origins    allow.Origins
+	AnyOrigin  bool
+	Hosts      []string                   // in lower case
 	AllowsHost func(hostname string) bool // as well as Hosts
 
 	Verifier    auth.Verifier // nil if there is no auth

@@ -2,8 +2,6 @@ package gate
 
 import (
 	"net/http"
-	"slices"
-	"strings"
 
 	"github.com/kickgo/kickgo/internal/shape"
 	"github.com/kickgo/kickgo/kick/mcp/internal/catalog"
@@ -18,10 +16,10 @@ func (g *Gate) checkOrigin(w http.ResponseWriter, r *http.Request) (done bool, r
 	}
 	origin, h := values[0], w.Header()
 	switch h.Add("Vary", "Origin"); {
-	case slices.Contains(g.Origins, strings.ToLower(origin)):
+	case g.Origins.Has(origin):
 		h.Set("Access-Control-Allow-Origin", origin)
 		h.Set("Access-Control-Allow-Credentials", "true")
-	case slices.Contains(g.Origins, "*"):
+	case g.AnyOrigin:
 		h.Set("Access-Control-Allow-Origin", "*")
 	default:
 		return true, catalog.Refusal(http.StatusForbidden, catalog.CodeRefused, "the origin %q is not allowed; see AllowedOrigins", shape.Clip(origin))
