@@ -9,8 +9,6 @@ import (
 	"net/http"
 	"os"
 	"os/signal"
-	"sync"
-	"sync/atomic"
 	"syscall"
 
 	"github.com/kickgo/kickgo/internal/boot"
@@ -76,15 +74,21 @@ func (a *App) begin(ctx context.Context) (<-chan error, error) {
 		return served, nil
 	}
 
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", a.config.Addr)
+	var listen net.ListenConfig
+	listen.SetMultipathTCP(false) // such a socket does not take emptyBacklog's filter
+	listener, err := listen.Listen(ctx, "tcp", a.config.Addr)
 	if errors.Is(err, syscall.EADDRINUSE) {
 		return nil, fmt.Errorf("kick: %w: stop the program that has it, or set PORT to another", err)
 	} else if err != nil {
 		return nil, fmt.Errorf("kick: %w", err)
 	}
 	server := a.newServer()
+	open := watchConnections(server, &a.config)
 	a.addr, a.drain = listener.Addr(), func(ctx context.Context) error {
-		defer func() { <-done }() // the port is free only then
+		emptyBacklog(ctx, listener.(*net.TCPListener))
+		_ = listener.Close() // serve has, if it failed
+		<-done               // only now is the port free, and every connection known
+		open.drain(ctx)
 		if err := server.Shutdown(ctx); err != nil {
 			return errors.Join(err, server.Close())
 		}
@@ -92,7 +96,7 @@ func (a *App) begin(ctx context.Context) (<-chan error, error) {
 	}
 	go func() {
 		defer close(done)
-		if err := a.serve(server, listener); !errors.Is(err, http.ErrServerClosed) {
+		if err := a.serve(server, listener); !errors.Is(err, net.ErrClosed) {
 			served <- fmt.Errorf("kick: %w", err)
 		}
 	}()
@@ -102,7 +106,8 @@ func (a *App) begin(ctx context.Context) (<-chan error, error) {
 func (a *App) newServer() *http.Server {
 	t := a.config.Timeouts
 	server := &http.Server{
-		Handler: a.engine, TLSConfig: a.config.TLS.Clone(), MaxHeaderBytes: a.config.HeaderLimit,
+		Handler: a.engine, TLSConfig: a.config.TLS.Clone(),
+		MaxHeaderBytes:    2 * a.config.HeaderLimit, // the engine refuses at the limit itself, and names it
 		ReadHeaderTimeout: t.ReadHeader, ReadTimeout: t.Read, IdleTimeout: t.Idle,
 		ErrorLog:    slog.NewLogLogger(a.Logger().Handler(), slog.LevelWarn),
 		BaseContext: func(net.Listener) context.Context { return a.engine.Alive() },
@@ -110,28 +115,7 @@ func (a *App) newServer() *http.Server {
 	if server.TLSConfig != nil && t.Write > 0 {
 		server.Handler = pacingStreams(a.engine, t.Write)
 	}
-	dropUnusedOnShutdown(server)
 	return server
-}
-
-// dropUnusedOnShutdown closes the connections that have brought no request yet, such as a
-// browser opens ahead of need. Net/http would wait five seconds for them, and serve none.
-func dropUnusedOnShutdown(server *http.Server) {
-	var unused sync.Map
-	var closing atomic.Bool
-	server.ConnState = func(conn net.Conn, state http.ConnState) {
-		if state != http.StateNew {
-			unused.Delete(conn)
-		} else if unused.Store(conn, nil); closing.Load() {
-			_ = conn.Close()
-		}
-	}
-	server.RegisterOnShutdown(func() {
-		closing.Store(true)
-		for conn := range unused.Range {
-			_ = conn.(net.Conn).Close()
-		}
-	})
 }
 
 func (a *App) serve(server *http.Server, listener net.Listener) error {

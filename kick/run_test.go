@@ -131,7 +131,7 @@ func TestOversizedRequestsGetAnAnswerOverASocket(t *testing.T) {
 	equal(t, strings.Contains(fetchText(s.client.Do, r), `"status":413`), true)
 	r = request(t.Context(), "POST", s.URL(), nil)
 	r.Header.Set("X-Long", strings.Repeat("x", 80<<10))
-	equal(t, fetchText(s.client.Do, r), "431 Request Header Fields Too Large")
+	equal(t, strings.Contains(fetchText(s.client.Do, r), `"status":431`), true)
 }
 
 func TestATakenPortEndsRunAndStopsServices(t *testing.T) {
