@@ -19,20 +19,14 @@ import (
 const bannerText = `
 taskapi is ready.
 
-  API       %[1]s
-  MCP       %[2]s
-  Docs      %[7]s/docs%[8]s
-  Health    %[7]s/health/live, %[7]s/health/ready
-  Database  %[3]s
-  Token     %[4]s
-
+%s
 Add a task:
 
-  curl %[1]s -H "Authorization: Bearer %[5]s" -H 'Content-Type: application/json' -d '{"title":"Try Kick"}'
+  curl %s -H "Authorization: Bearer %s" -H 'Content-Type: application/json' -d '{"title":"Try Kick"}'
 
 Connect an MCP client:
 
-  {"mcpServers":{"taskapi":%[6]s}}
+  {"mcpServers":{"taskapi":%s}}
 
 `
 
@@ -54,17 +48,33 @@ func banner(console Console) kick.Adapter {
 		if err := errors.Join(settingsErr, localErr); err != nil {
 			return err
 		}
-		token, endpoint := describeToken(settings, local, console.Terminal), app.URL()+access.MCPPath
-		var consoleLine string
-		if app.Development() {
-			consoleLine = "\n  Console   " + app.URL() + kickconsole.Path
-		}
-		_, _ = fmt.Fprintf(console.Out, bannerText, app.URL()+tasks.Path, endpoint, settings.Database.Name, token.source, token.inShell, clientEntry(endpoint, token.inClient), app.URL(), consoleLine)
-		if len(settings.Hosts) > 0 {
-			_, _ = fmt.Fprintf(console.Out, "Only these hosts are served: %s\n\n", strings.Join(settings.Hosts, ", "))
-		}
+		token := describeToken(settings, local, console.Terminal)
+		_, _ = fmt.Fprintf(console.Out, bannerText, summary(app, settings, token), app.URL()+tasks.Path, token.inShell, clientEntry(app.URL()+access.MCPPath, token.inClient))
 		return nil
 	}}
+}
+
+func summary(app *kick.App, settings config.Settings, token tokenHint) string {
+	var text strings.Builder
+	row := func(name, value string) { fmt.Fprintf(&text, "  %-9s %s\n", name, value) }
+	row("API", app.URL()+tasks.Path)
+	row("MCP", app.URL()+access.MCPPath)
+	row("Docs", app.URL()+"/docs")
+	if app.Development() {
+		row("Console", app.URL()+kickconsole.Path)
+	}
+	row("Health", app.URL()+"/health/live, "+app.URL()+"/health/ready")
+	row("Database", settings.Database.Name)
+	if settings.HasRedis() {
+		row("Replicas", "share rate limits, notices and the feed through Redis")
+	} else if settings.Stateless() {
+		row("Replicas", "each have their own rate limits, notices and feed, until REDIS_URL is set")
+	}
+	row("Token", token.source)
+	if len(settings.Hosts) > 0 {
+		row("Hosts", "only "+strings.Join(settings.Hosts, ", "))
+	}
+	return text.String()
 }
 
 // A tokenHint is where the token comes from, and what stands for it in each example.

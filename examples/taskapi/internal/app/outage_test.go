@@ -26,8 +26,9 @@ func ready(a *kicktest.App) bool {
 func TestWhilePostgresIsAwayCallsSaySoAndThenItRecovers(t *testing.T) {
 	t.Parallel()
 	for name, outage := range map[string]struct{ begin, end func(*server) }{
-		"killed": {(*server).Kill, (*server).Restart},
-		"frozen": {(*server).Freeze, (*server).Thaw},
+		"stopped": {(*server).Stop, (*server).Restart},
+		"killed":  {(*server).Kill, (*server).Restart},
+		"frozen":  {(*server).Freeze, (*server).Thaw},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -65,28 +65,35 @@ func (s Settings) NeedsLocalToken() bool { return s.Issuer == "" && len(s.Users)
 func (s Settings) Check() []problem.FieldError { return s.parse() }
 
 // parse works out the settings that have a syntax of their own. No fault quotes a secret.
-func (s *Settings) parse() (faults []problem.FieldError) {
-	report := func(name string, errs ...error) {
-		for _, err := range errs {
-			if err != nil {
-				faults = append(faults, problem.FieldError{Field: name, Message: err.Error()})
-			}
-		}
-	}
+func (s *Settings) parse() (found faults) {
 	database, databaseErr := parseDatabase(strings.TrimSpace(s.DatabaseURL.Reveal()))
-	report("DATABASE_URL", databaseErr)
+	found.add("DATABASE_URL", databaseErr)
 	users, userErrs := parseUsers(strings.TrimSpace(s.Tokens.Reveal()))
-	report("TASKAPI_TOKENS", userErrs...)
+	found.add("TASKAPI_TOKENS", userErrs...)
 	hosts, hostsErr := parseHosts(s.Hosts)
-	report("TASKAPI_HOSTS", hostsErr)
-	report("TASKAPI_ORIGINS", checkOrigins(s.Origins))
+	found.add("TASKAPI_HOSTS", hostsErr)
+	found.add("TASKAPI_ORIGINS", checkOrigins(s.Origins))
 	s.Database, s.Users, s.Hosts, s.Issuer = database, users, hosts, strings.TrimSpace(s.Issuer)
 
-	if s.Issuer != "" && len(s.Users) > 0 { // one name could then mean two people, who would share their tasks
-		faults = append(faults, problem.FieldError{Field: "TASKAPI_TOKENS", Message: "and TASKAPI_ISSUER are both set: keep one"})
+	// With both, one name could mean two people, who would share their tasks.
+	found.refuse(s.Issuer != "" && len(s.Users) > 0, "TASKAPI_TOKENS", "and TASKAPI_ISSUER are both set: keep one")
+	found.refuse((s.AIProvider == "") != (s.AIModel == ""), "TASKAPI_AI_PROVIDER", "and TASKAPI_AI_MODEL go together: set both or neither")
+	s.checkReplicas(&found)
+	return found
+}
+
+type faults []problem.FieldError
+
+func (f *faults) add(name string, errs ...error) {
+	for _, err := range errs {
+		if err != nil {
+			f.refuse(true, name, err.Error())
+		}
 	}
-	if (s.AIProvider == "") != (s.AIModel == "") {
-		faults = append(faults, problem.FieldError{Field: "TASKAPI_AI_PROVIDER", Message: "and TASKAPI_AI_MODEL go together: set both or neither"})
+}
+
+func (f *faults) refuse(wrong bool, name, message string) {
+	if wrong {
+		*f = append(*f, problem.FieldError{Field: name, Message: message})
 	}
-	return append(faults, s.checkReplicas()...)
 }

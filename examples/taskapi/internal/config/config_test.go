@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/kickgo/kickgo/examples/taskapi/internal/config"
+	kickconfig "github.com/kickgo/kickgo/kick/config"
 )
 
 func TestTokensAreReadAsPeopleTypeThem(t *testing.T) {
@@ -71,6 +72,8 @@ func TestABadSettingIsExplainedWithoutItsSecret(t *testing.T) {
 		{"DATABASE_URL", "postgres://ada:SECRET/tasks", "port"},
 		{"DATABASE_URL", "postgres://localhost/tasks?password=SECRET&sslmode=maybe", "options"},
 		{"DATABASE_URL", `"postgres://ada:SECRET@localhost/tasks"`, "quote"},
+		{"DATABASE_URL", "my_user:SECRET@db.test/tasks", "connection string"},
+		{"DATABASE_URL", "127.0.0.1:5432/tasks", "connection string"},
 		{"TASKAPI_DATABASE_CONNECTIONS", "0", "at least 1"},
 		{"DATABASE_URL", "host=localhost password=SECRET", "connection string"},
 		{"DATABASE_URL", "file:tasks.db?key=SECRET", "options"},
@@ -160,5 +163,17 @@ func TestReplicasNeedAllThatTheyMustShare(t *testing.T) {
 		if got, err := load("TASKAPI_STATELESS", value); err != nil || got.Stateless() != want {
 			t.Errorf("TASKAPI_STATELESS=%s gave %v, %v", value, got.Stateless(), err)
 		}
+	}
+}
+
+func TestTheExampleFileNeedsOnlyItsSecrets(t *testing.T) {
+	t.Parallel()
+	example := kickconfig.Options{Files: []string{"../../.env.example"}, Vars: map[string]string{}}
+	if _, err := kickconfig.Load[config.Settings](example); err == nil {
+		t.Error("it was accepted with no key or token")
+	}
+	example.Vars = map[string]string{"TASKAPI_TOKENS": "ada:a", "TASKAPI_STATE_KEY": strings.Repeat("k", 32)}
+	if got, err := kickconfig.Load[config.Settings](example); err != nil || !got.HasRedis() {
+		t.Errorf("got %+v, %v", got, err)
 	}
 }

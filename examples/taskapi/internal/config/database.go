@@ -20,6 +20,7 @@ import (
 var (
 	urlScheme   = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9+.-]+):(.*)$`) // one letter is a Windows drive
 	keywordsDSN = regexp.MustCompile(`(?i)^(host|hostaddr|server|port|user|dbname|password|sslmode|service)\s*=`)
+	bareAddress = regexp.MustCompile(`^[^/]*:([^/]*@|[0-9]+(/|$))`) // user:password@host or host:port
 	// In any other URL, part of a password would be read as a host or a name, which errors show.
 	afterScheme = regexp.MustCompile(`^([^@/?#]*@)?[^@#]*$`)
 )
@@ -81,7 +82,7 @@ func fileIn(value string) (path string, err error) {
 	switch {
 	case strings.Contains(path, "://"): // a mistyped URL must not become a file, with a password in its name
 		return "", errors.New("has something before its scheme, such as a quote")
-	case keywordsDSN.MatchString(path):
+	case keywordsDSN.MatchString(path), bareAddress.MatchString(path):
 		return "", errors.New("is a connection string for a database server")
 	case path == "" || strings.HasSuffix(path, "/"):
 		return "", errors.New("has no file name")

@@ -1,11 +1,11 @@
 package config
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 
 	"github.com/kickgo/kickgo/kick/config"
-	"github.com/kickgo/kickgo/kick/problem"
 )
 
 const minStateKey = 32 // bytes
@@ -35,18 +35,12 @@ func (r Replicas) Stateless() bool {
 }
 
 // checkReplicas refuses what would work on one process, and fail now and then on several.
-func (s *Settings) checkReplicas() (faults []problem.FieldError) {
-	refuse := func(wrong bool, name, message string) {
-		if wrong {
-			faults = append(faults, problem.FieldError{Field: name, Message: message})
-		}
-	}
+func (s *Settings) checkReplicas(found *faults) {
 	const makeKey = "give each replica the same one, as from openssl rand -hex 32"
 	several, key := s.HasRedis() || s.Stateless(), s.StateKey.Reveal()
-	refuse(s.HasRedis() && !redisScheme.MatchString(s.RedisURL.Reveal()), "REDIS_URL", "is not a URL such as redis://host:6379 or rediss://user:password@host")
-	refuse(key == "" && s.Stateless(), "TASKAPI_STATE_KEY", "is required for stateless replicas, or only the one that asks a question could take its answer: "+makeKey)
-	refuse(key != "" && len(key) < minStateKey, "TASKAPI_STATE_KEY", "needs at least 32 bytes: "+makeKey)
-	refuse(several && strings.TrimSpace(s.DatabaseURL.Reveal()) == "", "DATABASE_URL", "is required for replicas, or each would keep tasks of its own")
-	refuse(several && s.Database.IsPostgres() && s.NeedsLocalToken(), "TASKAPI_TOKENS", "or TASKAPI_ISSUER is required for replicas, or each would make a token of its own")
-	return faults
+	found.refuse(s.HasRedis() && !redisScheme.MatchString(s.RedisURL.Reveal()), "REDIS_URL", "is not a URL such as redis://host:6379 or rediss://user:password@host")
+	found.refuse(key == "" && s.Stateless(), "TASKAPI_STATE_KEY", "is required for stateless replicas, or only the one that asks a question could take its answer: "+makeKey)
+	found.refuse(key != "" && len(key) < minStateKey, "TASKAPI_STATE_KEY", fmt.Sprintf("needs at least %d bytes: %s", minStateKey, makeKey))
+	found.refuse(several && strings.TrimSpace(s.DatabaseURL.Reveal()) == "", "DATABASE_URL", "is required for replicas, or each would keep tasks of its own")
+	found.refuse(several && s.Database.IsPostgres() && s.NeedsLocalToken(), "TASKAPI_TOKENS", "or TASKAPI_ISSUER is required for replicas, or each would make a token of its own")
 }

@@ -54,12 +54,12 @@ func (c *Controller) DeleteDone(ctx context.Context, in DeleteDone) (Deleted, er
 		confirmed[i] = task.ID
 	}
 	deleted, err := c.store.DeleteDone(ctx, owner, confirmed)
-	if err == nil {
-		c.announce(ctx, nil, "deleted", deleted...)
-	} else {
-		c.announce(ctx, err, "deleted", confirmed...)
+	if err != nil {
+		c.announce(ctx, err, "deleted", confirmed...) // any of which may be gone
+		return Deleted{}, err
 	}
-	return Deleted{IDs: deleted, Remaining: int(*page.Meta.Total) - len(done)}, err
+	c.announce(ctx, nil, "deleted", deleted...)
+	return Deleted{IDs: deleted, Remaining: int(*page.Meta.Total) - len(done)}, nil
 }
 
 func question(done []Task) string {
