@@ -30,6 +30,7 @@ type keyCache struct {
 	mu       sync.Mutex
 	keys     []jose.JSONWebKey
 	fetched  time.Time
+	edition  uint64        // counts the fetches that succeeded
 	err      error         // of the last fetch
 	fetching chan struct{} // closed when the running fetch ends; nil if there is none
 }
@@ -43,6 +44,13 @@ func (c *keyCache) cached() (keys []jose.JSONWebKey, fresh bool) {
 		c.start() // the issuer is down, so try it behind the caller's back
 	}
 	return c.usable(), !stale || c.err != nil
+}
+
+// current returns the edition of the keys, and whether they were fetched lately.
+func (c *keyCache) current() (edition uint64, recent bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.edition, time.Since(c.fetched) < freshFor
 }
 
 // refresh fetches the keys again if the budget allows. It returns the best that are known,
@@ -86,7 +94,7 @@ func (c *keyCache) run() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.err = err; err == nil {
-		c.keys, c.fetched = keys, time.Now()
+		c.keys, c.fetched, c.edition = keys, time.Now(), c.edition+1
 	}
 	close(c.fetching)
 	c.fetching = nil

@@ -7,6 +7,7 @@ package oidc
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"net/http"
 	"slices"
@@ -17,6 +18,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/kickgo/kickgo/internal/boot"
+	"github.com/kickgo/kickgo/internal/expiring"
 	"github.com/kickgo/kickgo/kick/auth"
 )
 
@@ -25,6 +27,7 @@ type Verifier struct {
 	config Config
 	checks gooidc.Config
 	keys   keyCache
+	tokens tokenCache
 }
 
 // New returns a verifier, or what is wrong with config. It does no I/O: the issuer is first
@@ -40,6 +43,7 @@ func New(config Config) (*Verifier, error) {
 		config: config,
 		checks: gooidc.Config{SkipClientIDCheck: true}, // it knows only one fixed audience
 		keys:   keyCache{fetch: source.fetchKeys, budget: rate.NewLimiter(rate.Every(fetchEvery), fetchBurst)},
+		tokens: tokenCache{kept: expiring.New[tokenKey, *auth.Principal](mostTokens)},
 	}
 	for _, algorithm := range algorithms {
 		v.checks.SupportedSigningAlgs = append(v.checks.SupportedSigningAlgs, string(algorithm))
@@ -58,6 +62,27 @@ func (v *Verifier) Verify(ctx context.Context, credential string, req auth.Reque
 	if len(audience) == 0 {
 		return nil, nil
 	}
+	// The edition is read first. If checking the token fetches another, its entry is never found.
+	edition, recent := v.keys.current()
+	if !recent || len(credential) > longestToken {
+		return v.check(ctx, credential, audience)
+	}
+	key := tokenKey{sha256.Sum256([]byte(credential)), edition}
+	if p := v.tokens.get(key); p != nil {
+		if !overlap(audience, p.Audience) {
+			return nil, nil
+		}
+		return p, nil
+	}
+	p, err := v.check(ctx, credential, audience)
+	if p != nil {
+		v.tokens.put(key, p)
+	}
+	return p, err
+}
+
+// check verifies a token in full.
+func (v *Verifier) check(ctx context.Context, credential string, audience []string) (*auth.Principal, error) {
 	signature := &signatureCheck{keys: &v.keys}
 	token, err := gooidc.NewVerifier(v.config.Issuer, signature, &v.checks).Verify(ctx, credential)
 	if signature.outage != nil {
