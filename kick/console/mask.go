@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -31,10 +30,6 @@ const (
 	redacted    = "[redacted]"
 	mostHeaders = 40
 )
-
-// secretName matches the names of headers, parameters and members that tend to hold a credential.
-var secretName = regexp.MustCompile(`(?i)authoriz|authentic|cookie|credential|passw|passphrase|secret|signature|session|jwt|csrf|xsrf|` +
-	`token$|(api|access|private)[-_]?key|request[-_]?state|(^|[-_])(auth|key|otp|pass|pin|pwd|sig)$`)
 
 // A mask hides credentials: by their names, and then wherever else their values turn up.
 type mask struct{ secrets pipeline.Secrets }
@@ -77,7 +72,7 @@ func (m *mask) header(name, value string) string {
 	switch scheme, _, _ := strings.Cut(value, " "); {
 	case name == "Authorization" && (strings.EqualFold(scheme, "Bearer") || strings.EqualFold(scheme, "Basic")):
 		return scheme + " " + redacted
-	case secretName.MatchString(name):
+	case isSecretName(name):
 		return m.hide(value)
 	case name == "Referer":
 		value, _, _ = strings.Cut(value, "?")
@@ -107,7 +102,7 @@ func (m *mask) form(encoded string) string {
 	var pairs []string
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		for _, value := range values[name] {
-			if secretName.MatchString(name) {
+			if isSecretName(name) {
 				value = m.hide(value)
 			}
 			pairs = append(pairs, name+"="+value)
@@ -138,7 +133,7 @@ func (m *mask) value(value any, secret bool) any {
 	switch v := value.(type) {
 	case map[string]any:
 		for name, member := range v {
-			v[name] = m.value(member, secret || secretName.MatchString(name))
+			v[name] = m.value(member, secret || isSecretName(name))
 		}
 	case []any:
 		for i, item := range v {

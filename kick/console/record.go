@@ -76,7 +76,7 @@ func watch(e echo.Context, x *pipeline.Exchange) *watched {
 	r := x.Request
 	w := &watched{path: r.URL.Path, query: r.URL.RawQuery, header: r.Header.Clone()}
 	for _, name := range e.ParamNames() {
-		if secretName.MatchString(name) {
+		if isSecretName(name) {
 			w.inPath = append(w.inPath, e.Param(name))
 		}
 	}
