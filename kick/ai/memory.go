@@ -57,14 +57,17 @@ func (m *localMemory) Append(_ context.Context, key ConversationKey, messages []
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	latest, now := window(slices.Concat(m.load(key), messages), m.bytes, sizeOf), time.Now()
-	if len(latest) == 0 { // not even an outline of its last step fits
+	all, now := slices.Concat(m.load(key), messages), time.Now()
+	n := copy(all, window(all, m.bytes, sizeOf))
+	clear(all[n:]) // which lets go of the rest
+	latest := all[:n:n]
+	if n == 0 { // not even an outline of its last step fits
 		latest = m.load(key)
 	}
 	if m.kept.Delete(key); m.kept.Full() {
 		m.kept.Delete(m.spare(key, now))
 	}
-	m.kept.Put(key, slices.Clone(latest), now, now.Add(m.ttl)) // a copy lets go of the rest
+	m.kept.Put(key, latest, now, now.Add(m.ttl))
 	return nil
 }
 

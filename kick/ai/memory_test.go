@@ -156,3 +156,21 @@ func TestARunTooLargeToRememberIsCutShortAndLosesNoEarlierOne(t *testing.T) {
 		equal(t, []any{name, roles(kept), len(stored) < 256<<10, bytes.Contains(stored, []byte(`\ufffd`)), bytes.Equal(given, after)}, []any{name, c.want, true, false, true})
 	}
 }
+
+func TestALoadedConversationStaysAsItWasWhileRunsAreAdded(t *testing.T) {
+	t.Parallel()
+	memory, key := ai.NewMemory(ai.MemoryOptions{Bytes: 300}), ai.ConversationKey{ID: "c"}
+	var loads [][]ai.Message
+	for _, text := range []string{"a", "b", "c", "d"} {
+		equal(t, memory.Append(t.Context(), key, []ai.Message{{Role: ai.RoleUser, Text: text}, {Role: ai.RoleAssistant, Text: text}}), nil)
+		loaded, _ := memory.Load(t.Context(), key)
+		loads = append(loads, loaded)
+	}
+	texts := make([]string, len(loads))
+	for i, loaded := range loads {
+		for _, m := range loaded {
+			texts[i] += m.Text
+		}
+	}
+	equal(t, texts, []string{"aa", "aabb", "bbcc", "ccdd"})
+}
