@@ -4,8 +4,10 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -80,6 +82,33 @@ func TestLinksInTheDocsLeadToFiles(t *testing.T) {
 		for _, target := range link.FindAllStringSubmatch(regexp.MustCompile("(?s)```.*?```|`[^`\n]*`").ReplaceAllString(text, ""), -1) {
 			if _, err := os.Stat(filepath.Join("..", filepath.Dir(page), target[1])); err != nil {
 				t.Errorf("%s links to %s, which does not exist", page, target[1])
+			}
+		}
+	}
+}
+
+var (
+	testFunc  = regexp.MustCompile(`(?m)^(?:func|type) ((?:Test|Fuzz)[A-Z]\w*)`)
+	citedTest = regexp.MustCompile("\\b((?:Test|Fuzz)[A-Z]\\w*)(?:`?\\]\\(([^)#]+\\.go)\\))?")
+	fenced    = regexp.MustCompile("(?s)```go\n.*?```")
+)
+
+// A name that links to a Go file must be declared in that file.
+func TestEveryTestThatAPageCitesExists(t *testing.T) {
+	t.Parallel()
+	declaredIn := map[string][]string{}
+	for file, code := range files(t, ".go") { // routing.TestFunc is no test
+		for _, match := range testFunc.FindAllStringSubmatch(code, -1) {
+			declaredIn[match[1]] = append(declaredIn[match[1]], file)
+		}
+	}
+	for page, text := range files(t, ".md") {
+		for _, cited := range citedTest.FindAllStringSubmatch(fenced.ReplaceAllString(text, ""), -1) {
+			switch name, target := cited[1], cited[2]; {
+			case declaredIn[name] == nil:
+				t.Errorf("%s cites %s, which does not exist", page, name)
+			case target != "" && !slices.Contains(declaredIn[name], path.Join(path.Dir(page), target)):
+				t.Errorf("%s links %s to %s, but it is in %s", page, name, target, declaredIn[name])
 			}
 		}
 	}
