@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kickgo/kickgo/internal/jsonx"
+	"github.com/kickgo/kickgo/internal/shape"
 )
 
 // readClear takes the argument that lists the fields to set to null. Null itself cannot
@@ -52,17 +53,53 @@ func hasValue(n jsonx.Node, path string) bool {
 
 func isBlank(n jsonx.Node) bool { return n.Kind() == jsonx.Null || len(n.Text()) == 0 }
 
-// Find returns the value at a path of member names.
-func Find(n jsonx.Node, path ...string) (jsonx.Node, bool) {
-	if len(path) == 0 {
-		return n, true
+// clearName is the argument that sets Nullable fields to null.
+const clearName = "clear"
+
+// clearable lists the Nullable fields at and below name, as dotted paths.
+func clearable(name string, s *shape.Shape, within []*shape.Shape) (paths []string) {
+	const deepest = 3
+	if s.Kind == shape.Nullable {
+		paths = append(paths, name)
 	}
-	if n.Kind() == jsonx.Object {
-		for _, member := range n.Children() {
-			if string(member.Name()) == path[0] {
-				return Find(member, path[1:]...)
-			}
+	if s = s.Value(); len(within) < deepest && !slices.Contains(within, s) {
+		for _, f := range s.Fields {
+			paths = append(paths, clearable(name+"."+f.Name, f.Shape, append(within, s))...)
 		}
 	}
-	return n, false
+	return paths
+}
+
+// below parts paths into those inside name, made relative to it, and the others.
+func below(paths []string, name string) (inner, others []string) {
+	for _, path := range paths {
+		if rest, ok := strings.CutPrefix(path, name+"."); ok {
+			inner = append(inner, rest)
+		} else {
+			others = append(others, path)
+		}
+	}
+	return inner, others
+}
+
+// appendNulls appends the members that set each path to null.
+func appendNulls(dst []byte, paths []string) []byte {
+	for len(paths) > 0 {
+		name, _, _ := strings.Cut(paths[0], ".")
+		dst, paths = appendCleared(dst, name, name, paths)
+	}
+	return dst
+}
+
+// appendCleared appends the member wire, as the paths at or inside name ask, and returns
+// the other paths.
+func appendCleared(dst []byte, name, wire string, paths []string) ([]byte, []string) {
+	inner, others := below(paths, name)
+	switch at := slices.Index(others, name); {
+	case at >= 0:
+		return append(member(dst, wire), "null"...), slices.Delete(others, at, at+1)
+	case len(inner) > 0:
+		return append(appendNulls(append(member(dst, wire), '{'), inner), '}'), others
+	}
+	return dst, others
 }

@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strings"
 
 	"golang.org/x/net/http/httpguts"
 
@@ -194,41 +193,6 @@ func appendPair(dst []byte, name, value string) []byte {
 		dst = append(dst, '&')
 	}
 	return append(append(append(dst, url.QueryEscape(name)...), '='), url.QueryEscape(value)...)
-}
-
-func (b *builder) setURL() {
-	u := &b.url
-	if u.Path, u.RawQuery = b.Route.Path, string(b.query); len(b.params) == 0 && !strings.Contains(u.Path, `\`) {
-		return
-	}
-	for _, arg := range b.Arguments[:len(b.params)] {
-		switch value := b.params[arg.param]; {
-		case pipeline.FitsPath(arg.Wire, value):
-		case value == "":
-			b.faults.Fail(arg.Name, "is required, and must not be empty")
-		default:
-			b.faults.Fail(arg.Name, `must not be "." or ".."`)
-		}
-	}
-	var plain, escaped strings.Builder
-	needsRaw := false
-	for _, s := range b.segments {
-		if s.param >= 0 {
-			s.text = b.params[s.param]
-		}
-		plain.WriteString("/" + s.text)
-		text := url.PathEscape(s.text)
-		if s.param >= 0 && b.Route.Params[s.param] == "*" {
-			text = strings.ReplaceAll(text, "%2F", "/")
-		} else if s.param >= 0 {
-			needsRaw = needsRaw || strings.ContainsAny(s.text, "/:")
-			text = strings.ReplaceAll(text, ":", "%3A")
-		}
-		escaped.WriteString("/" + text)
-	}
-	if u.Path = plain.String(); needsRaw {
-		u.RawPath = escaped.String()
-	}
 }
 
 func (b *builder) setBody() {

@@ -3,7 +3,6 @@ package toolmap
 import (
 	"bytes"
 	"slices"
-	"strings"
 
 	"github.com/kickgo/kickgo/internal/input"
 	"github.com/kickgo/kickgo/internal/jsonx"
@@ -92,49 +91,4 @@ func (w wraps) tidyStruct(dst []byte, s *shape.Shape, n jsonx.Node, nulls []stri
 		dst = w.tidy(append(append(comma(dst), member.RawName()...), ':'), of, member, inner)
 	}
 	return append(appendNulls(dst, nulls), '}')
-}
-
-// below parts paths into those inside name, made relative to it, and the others.
-func below(paths []string, name string) (inner, others []string) {
-	for _, path := range paths {
-		if rest, ok := strings.CutPrefix(path, name+"."); ok {
-			inner = append(inner, rest)
-		} else {
-			others = append(others, path)
-		}
-	}
-	return inner, others
-}
-
-// appendNulls appends the members that set each path to null.
-func appendNulls(dst []byte, paths []string) []byte {
-	for len(paths) > 0 {
-		name, _, _ := strings.Cut(paths[0], ".")
-		dst, paths = appendCleared(dst, name, name, paths)
-	}
-	return dst
-}
-
-// appendCleared appends the member wire, as the paths at or inside name ask, and returns
-// the other paths.
-func appendCleared(dst []byte, name, wire string, paths []string) ([]byte, []string) {
-	inner, others := below(paths, name)
-	switch at := slices.Index(others, name); {
-	case at >= 0:
-		return append(member(dst, wire), "null"...), slices.Delete(others, at, at+1)
-	case len(inner) > 0:
-		return append(appendNulls(append(member(dst, wire), '{'), inner), '}'), others
-	}
-	return dst, others
-}
-
-// member begins the next member of the object that dst is writing.
-func member(dst []byte, name string) []byte { return append(jsonx.AppendQuote(comma(dst), name), ':') }
-
-// comma parts the next item from the last, if there is one.
-func comma(dst []byte) []byte {
-	if last := dst[len(dst)-1]; last == '{' || last == '[' {
-		return dst
-	}
-	return append(dst, ',')
 }

@@ -2,11 +2,9 @@ package paging
 
 import (
 	"cmp"
-	"encoding"
 	"errors"
 	"reflect"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -65,48 +63,4 @@ func keysOf(row reflect.Type) ([]*key, error) {
 		faults = append(faults, boot.Faultf("%s has %d unique sort fields, and a list needs one to break ties", row, unique).Fixf(`tag its id with sort:"id,unique"`))
 	}
 	return keys, errors.Join(faults...)
-}
-
-func sortNames(keys []*key) (names []string) {
-	for _, k := range keys {
-		if k.name != "" {
-			names = append(names, k.name, "-"+k.name)
-		}
-	}
-	return names
-}
-
-func scalar(t reflect.Type) bool {
-	zero := reflect.Zero(t)
-	return zero.CanInt() || zero.CanUint() || zero.CanFloat() || t.Kind() == reflect.String || t.Kind() == reflect.Bool || t == timeType
-}
-
-func hasText(t reflect.Type) bool {
-	return t.Implements(reflect.TypeFor[encoding.TextMarshaler]()) && reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextUnmarshaler]())
-}
-
-// fieldsOf lists the fields of a struct and of those that it embeds. Unlike
-// reflect.VisibleFields it keeps two that share a Go name, since both can be bound.
-func fieldsOf(t reflect.Type, index []int, outer []reflect.Type) (all []reflect.StructField) {
-	if t.Kind() == reflect.Pointer {
-		t = t.Elem()
-	}
-	if t.Kind() != reflect.Struct || slices.Contains(outer, t) {
-		return nil
-	}
-	for f := range t.Fields() {
-		f.Index = slices.Concat(index, f.Index)
-		if all = append(all, f); f.Anonymous {
-			all = append(all, fieldsOf(f.Type, f.Index, append(outer, t))...)
-		}
-	}
-	return all
-}
-
-// valueAt returns a field of v past any pointers. It is invalid if one of those is nil.
-func valueAt(v reflect.Value, index []int) reflect.Value {
-	if v = reflect.Indirect(v); v.IsValid() {
-		v, _ = v.FieldByIndexErr(index)
-	}
-	return reflect.Indirect(v)
 }

@@ -19,12 +19,6 @@
 // A caller's words only choose among the columns in the tags, and its values travel as arguments.
 package paging
 
-import (
-	"reflect"
-
-	"github.com/kickgo/kickgo/kick/validate"
-)
-
 // ByPage is embedded in the input of a list of T in numbered pages, with a total.
 // For other limits, give the input a Limit field of its own, with the same query tag.
 type ByPage[T any] struct {
@@ -52,51 +46,3 @@ func (c ByCursor[T]) binding() bound[T] { return c.bound }
 
 func (p *ByPage[T]) bind(b bound[T])   { p.bound = b }
 func (c *ByCursor[T]) bind(b bound[T]) { c.bound = b }
-
-// A Sort is the JSON name of a field of T that has a sort tag, with - before it for descending
-// order. An input takes one as a Sort[T] field, or several as a []Sort[T]. With none, a list is
-// in the order of its unique column.
-type Sort[T any] string
-
-// UnmarshalText keeps text, for the route to check. It makes an empty sort= count as absent.
-func (s *Sort[T]) UnmarshalText(text []byte) error {
-	*s = Sort[T](text)
-	return nil
-}
-
-// JSONSchema lists the sorts that T allows.
-func (Sort[T]) JSONSchema() *validate.Schema {
-	s := &validate.Schema{Type: "string", Description: "A field to sort by, with - before it for descending order."}
-	keys, _ := keysOf(reflect.TypeFor[T]()) // the list's plan reports the faults
-	for _, name := range sortNames(keys) {
-		s.Enum = append(s.Enum, name)
-	}
-	return s
-}
-
-func (Sort[T]) row() reflect.Type { return reflect.TypeFor[T]() }
-
-// A List is the answer of a list route.
-type List[T any] struct {
-	Data []T  `json:"data"`
-	Meta Meta `json:"meta"`
-}
-
-// Meta says where in the whole a [List] is.
-type Meta struct {
-	Limit      int    `json:"limit"`
-	HasMore    bool   `json:"has_more" doc:"Whether more items follow these"`
-	NextCursor string `json:"next_cursor,omitempty" doc:"Send this as cursor for the items that follow"`
-	Page       int    `json:"page,omitempty"`
-	Pages      *int64 `json:"pages,omitempty"`
-	Total      *int64 `json:"total,omitempty" doc:"How many items match, on all pages"`
-}
-
-// Map returns l with each row converted, for a route that sends another type than it stores.
-func Map[T, U any](l List[T], convert func(T) U) List[U] {
-	data := make([]U, len(l.Data))
-	for i, row := range l.Data {
-		data[i] = convert(row)
-	}
-	return List[U]{data, l.Meta}
-}

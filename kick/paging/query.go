@@ -6,10 +6,8 @@ import (
 	"math"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/kickgo/kickgo/internal/shape"
-	"github.com/kickgo/kickgo/internal/suggest"
 )
 
 // A Query is what a caller asks of a list, for a store that [Select] does not serve.
@@ -29,14 +27,6 @@ type Query[T any] struct {
 
 	row    reflect.Type
 	stored []any // After, with its times as SQLite holds them
-}
-
-// An Order is one column of a sort. NULLs come last, in either direction.
-type Order struct {
-	Column     string
-	Descending bool
-
-	key *key
 }
 
 // QueryOf reads an input. For one that a route has bound, it does not fail. One that was made
@@ -92,77 +82,4 @@ func read[T any](p *plan, v reflect.Value, d *shape.Decoder) Query[T] {
 		}
 	}
 	return q
-}
-
-func (p *plan) sorts(in reflect.Value) (words []string) {
-	if p.sort.index == nil {
-		return nil
-	}
-	switch v := valueAt(in, p.sort.index); {
-	case v.Kind() == reflect.Slice:
-		for i := range v.Len() {
-			words = append(words, v.Index(i).String())
-		}
-	case v.IsValid() && v.Len() > 0:
-		words = []string{v.String()}
-	}
-	return words
-}
-
-// order picks the keys that words name, or words a fault. The unique key ends it, in the
-// direction of the key before, so that one index serves both directions.
-func (p *plan) order(words []string) (order []Order, message string) {
-	order = make([]Order, 0, min(len(words), len(p.keys))+1)
-	descending := false
-	for _, word := range words {
-		var name string
-		name, descending = strings.CutPrefix(word, "-")
-		at := slices.IndexFunc(p.keys, func(k *key) bool { return k.name == name && name != "" })
-		if at < 0 {
-			return nil, p.unknownSort(word)
-		}
-		if slices.ContainsFunc(order, func(o Order) bool { return o.key == p.keys[at] }) {
-			return nil, "names " + name + " twice"
-		}
-		order = append(order, Order{p.keys[at].column, descending, p.keys[at]})
-	}
-	if at := slices.IndexFunc(order, func(o Order) bool { return o.key.unique }); at >= 0 {
-		return order[:at+1], ""
-	}
-	if p.unique == nil { // boot is failing
-		return order, ""
-	}
-	return append(order, Order{p.unique.column, descending, p.unique}), ""
-}
-
-func (p *plan) unknownSort(word string) string {
-	names := sortNames(p.keys)
-	message := "must be one of " + strings.Join(names, ", ")
-	if strings.Contains(word, ",") {
-		return message + ", with no commas between keys"
-	}
-	alike := slices.DeleteFunc(names, func(name string) bool { return strings.HasPrefix(name, "-") != strings.HasPrefix(word, "-") })
-	if hint := suggest.Hint(word, alike); hint != "" {
-		return message + "; " + hint
-	}
-	return message
-}
-
-// List makes the answer from up to Limit+1 rows, of which the extra one only shows that there
-// are more. Total is how many rows meet Where, and is not used in a list by cursor.
-func (q Query[T]) List(rows []T, total int64) (List[T], error) { return q.list(rows, total, nil) }
-
-// list is List, where stored holds the times of the last row as the database has them.
-func (q Query[T]) list(rows []T, total int64, stored []any) (l List[T], err error) {
-	l.Data, l.Meta = rows[:min(len(rows), q.Limit)], Meta{Limit: q.Limit, HasMore: len(rows) > q.Limit, Page: q.Page}
-	if l.Data == nil {
-		l.Data = []T{}
-	}
-	switch {
-	case q.Page > 0:
-		l.Meta.Total, l.Meta.Pages = &total, new((total+int64(q.Limit)-1)/int64(q.Limit))
-	case l.Meta.HasMore:
-		l.Meta.NextCursor, err = q.cursorAt(reflect.ValueOf(&rows[q.Limit-1]).Elem(), stored)
-	}
-	return l, err
 }
