@@ -17,11 +17,7 @@ func (p *Plan) Bind(v reflect.Value, r *http.Request, params []string, limit int
 		v.Set(reflect.New(p.Shape.Type))
 		v = v.Elem()
 	}
-	var few [32]shape.State
-	states := few[:min(len(few), len(p.Shape.Fields))]
-	if len(p.Shape.Fields) > len(few) {
-		states = make([]shape.State, len(p.Shape.Fields))
-	}
+	states := p.Shape.States()
 	var query url.Values
 	if p.hasQuery && r.URL.RawQuery != "" {
 		if strings.Count(r.URL.RawQuery, "&") >= maxFields {

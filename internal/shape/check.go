@@ -46,7 +46,7 @@ func (d *Decoder) Finish(s *Shape, v reflect.Value, states []State) {
 // absent completes and checks what the zero value v holds: a struct's fields, an array's items.
 func (d *Decoder) absent(s *Shape, r *Rules, v reflect.Value) {
 	if s.Kind == Struct {
-		d.Finish(s, v, make([]State, len(s.Fields)))
+		d.Finish(s, v, s.States())
 	} else if n, fixed := s.FixedLen(); fixed && s.Kind == List {
 		for i := range n {
 			d.enter("", i)

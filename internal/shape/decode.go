@@ -22,6 +22,15 @@ const (
 	Refused // sent, and at fault
 )
 
+// States returns an Absent for each field of s. It is inlined, so most stay on the caller's stack.
+func (s *Shape) States() []State {
+	const few = 32
+	if len(s.Fields) <= few {
+		return make([]State, few)[:len(s.Fields)]
+	}
+	return make([]State, len(s.Fields))
+}
+
 func stateOf(ok bool) State {
 	if ok {
 		return Sent
@@ -58,7 +67,7 @@ func (d *Decoder) unknown(s *Shape, name string) {
 		}
 	}
 	d.enter(name, -1)
-	d.fail(Unknown("field", name, s.MemberNames()))
+	d.fail(Unknown("field", name, s.memberNames()))
 	d.leave()
 }
 
@@ -96,12 +105,7 @@ func (d *Decoder) value(s *Shape, r *Rules, v reflect.Value, n jsonx.Node) bool 
 			d.value(s.Elem, r, v.Field(nullableValue), n)
 		}
 	case s.Kind == Struct:
-		var few [32]State
-		states := few[:min(len(few), len(s.Fields))]
-		if len(s.Fields) > len(few) {
-			states = make([]State, len(s.Fields))
-		}
-		if d.Members(s, v, n, states) {
+		if states := s.States(); d.Members(s, v, n, states) {
 			d.Finish(s, v, states)
 		}
 	case s.Kind == List && kind == jsonx.Array:

@@ -11,8 +11,8 @@ import (
 	"github.com/kickgo/kickgo/kick/problem"
 )
 
-// MaxFaults is the most faults that one answer lists.
-const MaxFaults = 100
+// maxFaults is the most faults that one answer lists.
+const maxFaults = 100
 
 // A Decoder fills and checks one input, and gathers its faults under the names that the
 // caller used. The zero value is ready.
@@ -47,7 +47,7 @@ func (d *Decoder) leave() { d.depth-- }
 
 // fail records a fault in the current value. It returns false, for its caller to pass on.
 func (d *Decoder) fail(message string) bool {
-	if d.count++; d.count > MaxFaults {
+	if d.count++; d.count > maxFaults {
 		return false
 	}
 	d.faults = append(d.faults, problem.FieldError{Field: d.path(), Message: message})
@@ -104,14 +104,14 @@ func (d *Decoder) Err() error {
 		}
 	}
 	p := problem.Invalid(d.faults...)
-	if d.count > MaxFaults {
-		p.Detail += fmt.Sprintf(" (only the first %d faults are listed)", MaxFaults)
+	if d.count > maxFaults {
+		p.Detail += fmt.Sprintf(" (only the first %d faults are listed)", maxFaults)
 	}
 	return p
 }
 
 // Full reports that further faults would not be listed.
-func (d *Decoder) Full() bool { return d.count > MaxFaults }
+func (d *Decoder) Full() bool { return d.count > maxFaults }
 
 // Unknown words the fault of a name that is not one of names, where noun says what they name.
 func Unknown(noun, name string, names []string) string {
@@ -139,4 +139,32 @@ func Clip(text string) string {
 		end--
 	}
 	return text[:end] + "…"
+}
+
+// noun names a value of s in a message.
+func (s *Shape) noun() string {
+	switch s = s.Value(); s.Kind {
+	case Bool:
+		return "true or false"
+	case Int, Uint:
+		return "an integer"
+	case Duration:
+		return "an integer number of nanoseconds"
+	case Float, Number:
+		return "a number"
+	case String, Text:
+		return "a string"
+	case Bytes:
+		return "a base64 string"
+	case Time:
+		return "an RFC 3339 time such as 2027-01-31T15:04:05Z"
+	case Quoted:
+		return "a string that holds " + s.Elem.noun()
+	case List:
+		return "an array"
+	case Map, Struct:
+		return "an object"
+	default:
+		return "a value"
+	}
 }

@@ -127,8 +127,8 @@ func (s *Shape) FixedLen() (n int, fixed bool) {
 // Member returns the field that fills the named member of a JSON object, or nil.
 func (s *Shape) Member(name []byte) *Field { return s.members[string(name)] }
 
-// MemberNames lists the members of a JSON object, in the order of their fields.
-func (s *Shape) MemberNames() []string {
+// memberNames lists the members of a JSON object, in the order of their fields.
+func (s *Shape) memberNames() []string {
 	var names []string
 	for _, f := range s.Fields {
 		if f.Source == Member {

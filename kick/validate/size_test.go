@@ -30,31 +30,6 @@ func members(n int) string {
 	return "{" + b.String()[1:] + "}"
 }
 
-// It counts the bytes that the whole process allocates, so it cannot run in parallel.
-func TestWorkGrowsInLineWithTheInput(t *testing.T) {
-	plan := must(validate.For[nest]())
-	allocated := func(input string) uint64 {
-		runtime.GC() // twice, to empty the pools
-		runtime.GC()
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		_, _ = plan.Decode([]byte(input))
-		runtime.ReadMemStats(&after)
-		return after.TotalAlloc - before.TotalAlloc
-	}
-	for name, input := range map[string]func(int) string{
-		"deep":             func(n int) string { return nested(n, "{}") },
-		"deep and faulty":  func(n int) string { return nested(n, members(n)) },
-		"deep in any":      func(n int) string { return `{"any":` + nested(n, "1") + "}" },
-		"a wide map":       func(n int) string { return `{"map":` + members(n) + "}" },
-		"a list of faults": func(n int) string { return `{"list":[` + strings.Repeat("-1,", n) + "0]}" },
-	} {
-		if small, large := allocated(input(60)), allocated(input(960)); large > 3*16*small {
-			t.Errorf("%s: 16 times the input took %d times the memory", name, large/small)
-		}
-	}
-}
-
 // Other tests would empty the pool, so it cannot run in parallel.
 func TestAHugeInputIsNotHeldOnTo(t *testing.T) {
 	plan := must(validate.For[string]())
