@@ -48,8 +48,8 @@ func (c *Catalog) instanceVisible(template *Item, caller *Caller, uri string, va
 	if template.Visible == nil {
 		return true
 	}
-	usual, err := template.Template.Expand(values)
-	return err == nil && c.visible(template, caller, uri) && (usual == uri || c.visible(template, caller, usual))
+	usual := expand(template.Key, values)
+	return c.visible(template, caller, uri) && (usual == uri || c.visible(template, caller, usual))
 }
 
 // variables returns what a URI gives the variables of a template, or nil if it does not fit.

@@ -39,6 +39,14 @@ var operators = map[byte]operator{
 	';': {";", ";", unreserved, true}, '?': {"?", "&", unreserved, true}, '&': {"&", "&", unreserved, true},
 }
 
+// operatorOf parts what stands between two braces into its operator and its variables.
+func operatorOf(expression string) (op operator, variables string) {
+	if op, ok := operators[expression[0]]; ok {
+		return op, expression[1:]
+	}
+	return operator{separator: ",", class: unreserved}, expression
+}
+
 // newPattern compiles a template that uritemplate has found valid.
 func newPattern(template string) (p *pattern, err error) {
 	p = &pattern{}
@@ -55,12 +63,7 @@ func newPattern(template string) (p *pattern, err error) {
 
 // expression translates what stands between two braces. Any of its variables may be left out.
 func (p *pattern) expression(list string) string {
-	op, ok := operators[list[0]]
-	if ok {
-		list = list[1:]
-	} else {
-		op = operator{separator: ",", class: unreserved}
-	}
+	op, list := operatorOf(list)
 	text, between := regexp.QuoteMeta(op.first), ""
 	for spec := range strings.SplitSeq(list, ",") {
 		text += "(?:" + between + p.variable(op, spec) + ")?"
