@@ -1,0 +1,40 @@
+package wire
+
+import (
+	"encoding/json"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+// generate returns a JSON value, its number of values, and its depth.
+func generate(random *rand.Rand, room int) (value any, values, depth int) {
+	texts := []string{"", `\`, `\\`, `"`, `\"`, `"\`, "[{", "]},", "1e999", "é\n"}
+	kind := random.IntN(min(3+room, 5))
+	if kind < 3 {
+		return []any{texts[random.IntN(len(texts))], []any{true, false, nil}[random.IntN(3)], -1.5e-300}[kind], 1, 0
+	}
+	items, members := []any{}, map[string]any{}
+	for _, at := range random.Perm(len(texts))[:random.IntN(4)] {
+		item, n, d := generate(random, room-1)
+		items, members[texts[at]], values, depth = append(items, item), item, values+n, max(depth, d)
+	}
+	return []any{items, members}[kind-3], values + 1, depth + 1
+}
+
+func TestAGaugeMeasuresTheSameHoweverItsTextIsCut(t *testing.T) {
+	t.Parallel()
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 3000 {
+		inner, values, depth := generate(random, 5)
+		params, _ := json.MarshalIndent([]any{inner}, "", " "[:random.IntN(2)])
+		text := []byte(`{"method":"\\\"m","params":{"id":1,"x":` + string(params) + `},"id":"\\"}`)
+		g := newSkimmer()
+		for piece := range slices.Chunk(text, 1+random.IntN(9)) {
+			g.read(piece)
+		}
+		if id := string(g.requestID()); g.inner != values+5 || g.deepest != depth+3 || g.huge != 0 || id != `"\\"` {
+			t.Fatalf("%s has %d values in it, %d levels, %d huge numbers and the id %s", text, g.inner, g.deepest, g.huge, id)
+		}
+	}
+}
