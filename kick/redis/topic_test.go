@@ -1,6 +1,7 @@
 package redis_test
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"strings"
@@ -164,16 +165,23 @@ func TestShutdownSendsWhatIsQueuedAndLeavesNoGap(t *testing.T) {
 	server := testserver.Redis(t)
 	a, b := newPeer(t, redis.Options{URL: server.URL}), newPeer(t, redis.Options{URL: server.URL, Timeout: 2 * time.Second})
 	control, words := inspector(t, server), numbered(1000)
-	if err := control.Do(t.Context(), "CLIENT", "PAUSE", 300, "WRITE").Err(); err != nil {
+	if err := control.Do(t.Context(), "CLIENT", "PAUSE", patience.Milliseconds(), "WRITE").Err(); err != nil {
 		t.Fatal(err)
 	}
 	a.say(words[0])
-	eventually(t, "a frame is held up", func() bool { return !strings.Contains(control.Info(t.Context(), "clients").Val(), "blocked_clients:0") })
+	eventually(t, "a frame of each is held up", func() bool {
+		info := control.Info(t.Context(), "clients").Val()
+		return !strings.Contains(info, "blocked_clients:0") && !strings.Contains(info, "blocked_clients:1")
+	})
 	a.say(words[1:]...)
-	if err := a.Shutdown(t.Context()); err != nil {
+	const channel = "test:topic:0:notes"
+	stopped := make(chan error, 1)
+	go func() { stopped <- a.Shutdown(t.Context()) }()
+	eventually(t, "one is stopping", func() bool { return control.PubSubNumSub(t.Context(), channel).Val()[channel] == 1 })
+	if err := errors.Join(control.ClientUnpause(t.Context()).Err(), <-stopped); err != nil {
 		t.Fatal(err)
 	}
-	frames := control.Subscribe(t.Context(), "test:topic:0:notes")
+	frames := control.Subscribe(t.Context(), channel)
 	defer frames.Close()
 	for range 8 { // heartbeats: more than it takes to miss a replica
 		if _, err := frames.ReceiveMessage(t.Context()); err != nil {
