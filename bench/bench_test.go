@@ -1,10 +1,12 @@
 package main
 
 import (
+	"errors"
 	"net/http"
 	"os"
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestMain(m *testing.M) {
@@ -12,18 +14,75 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// Nothing here asserts a time.
+// Nothing here asserts a time. The cases take turns, since some set variables or the standard streams.
 func TestEveryCaseGivesTheRightAnswer(t *testing.T) {
-	for _, c := range append(comparisons(), features()...) {
-		t.Run(c.name, func(t *testing.T) {
-			r, err := c.measure(1, 0)
-			if err != nil {
-				t.Fatal(err)
+	var y yard
+	defer y.clear()
+	for _, s := range sections(&y) {
+		for _, c := range s.cases {
+			if s.title == cliTitle {
+				c.contenders = c.contenders[:1] // the large project takes long to compile
 			}
-			if table := tables([]report{r}); !strings.Contains(table, "| "+c.name+" |") {
-				t.Errorf("the case is not in its table:\n%s", table)
+			for _, who := range c.contenders {
+				t.Run(c.name+"/"+who.name, func(t *testing.T) {
+					if err := runOnce(who); errors.Is(err, errMissing) {
+						t.Skip(err)
+					} else if err != nil && !errors.Is(err, errUnfit) {
+						t.Fatal(err)
+					}
+				})
 			}
-		})
+		}
+	}
+}
+
+func runOnce(who contender) error {
+	r, err := who.start()
+	if err == nil {
+		defer r.stop()
+		_, err = r.run(0)
+	}
+	return err
+}
+
+func TestAWrongAnswerFailsThroughEveryInterface(t *testing.T) {
+	var y yard
+	defer y.clear()
+	wrong := func(n int) work {
+		w := ordering(n)
+		w.arguments.(Order).Lines[n-1].Quantity++
+		return w
+	}
+	for _, via := range []way{viaHTTP, viaMCP, viaSession, viaStdio, viaAgent, {"CLI", y.throughCLI}} {
+		if err := runOnce(via.doing(wrong, 3)); err == nil || !strings.Contains(err.Error(), "the answer is not") {
+			t.Errorf("%s: another order's receipt gave %v", via.name, err)
+		}
+	}
+}
+
+func TestAGridLeavesTheCellOfASkippedContenderEmpty(t *testing.T) {
+	taking := func(name string, each time.Duration, err error) contender {
+		run := func(time.Duration) (sample, error) { return sample{each: each}, nil }
+		return contender{name, func() (*runner, error) { return &runner{run, func() {}}, err }}
+	}
+	var reports []report
+	for _, c := range []benchCase{
+		{name: "both", contenders: []contender{taking("A", time.Microsecond, nil), taking("B", time.Second, nil)}},
+		{name: "one", contenders: []contender{taking("A", 0, errUnfit), taking("B", time.Millisecond, nil)}},
+	} {
+		r, err := c.measure(1, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		reports = append(reports, r)
+	}
+	const want = `| Work | A    | B    |
+| ---- | ---- | ---- |
+| both | 1 µs | 1 s  |
+| one  |      | 1 ms |
+`
+	if got := grid(reports); got != want {
+		t.Errorf("got\n%s", got)
 	}
 }
 

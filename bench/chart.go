@@ -13,9 +13,6 @@ func draw(reports []report) string {
 	var body strings.Builder
 	y := 34
 	for _, r := range reports {
-		if len(r.contenders) == 1 {
-			continue
-		}
 		fastest := slices.MinFunc(r.medians, func(a, b sample) int { return int(a.each - b.each) })
 		y += row + 6
 		fmt.Fprintf(&body, `<text x="16" y="%d" font-weight="600">%s</text>`+"\n", y, html.EscapeString(r.name))

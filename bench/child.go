@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"fmt"
 	"io"
@@ -9,38 +8,19 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"os/exec"
 	"time"
 
 	"github.com/mark3labs/mcp-go/server"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/kickgo/kickgo/bench/internal/child"
+	"github.com/kickgo/kickgo/bench/internal/rpc"
 	"github.com/kickgo/kickgo/kick"
 )
 
-// A child is a server in a process of its own, with one core's worth of threads.
-type child struct {
-	in   io.WriteCloser
-	out  *bufio.Reader
-	stop func()
-}
-
-func spawn(name string, env ...string) (*child, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return nil, err
-	}
-	cmd := exec.CommandContext(context.Background(), self) //nolint:gosec // it is this program
-	cmd.Env, cmd.Stderr = append(append(os.Environ(), "GOMAXPROCS=1", "BENCH_SERVE="+name), env...), os.Stderr
-	in, err := cmd.StdinPipe()
-	if err != nil {
-		return nil, err
-	}
-	out, err := cmd.StdoutPipe()
-	if err != nil {
-		return nil, err
-	}
-	return &child{in, bufio.NewReaderSize(out, 1<<20), func() { _, _ = in.Close(), cmd.Wait() }}, cmd.Start()
+// spawn runs a server in a process of its own, with one core's worth of threads.
+func spawn(name string, env ...string) (*child.Process, error) {
+	return child.Spawn(append(env, "GOMAXPROCS=1", "BENCH_SERVE="+name)...)
 }
 
 // serveIfChild does not return in a process that spawn started. That ends with its stdin.
@@ -94,25 +74,21 @@ func overStdio(name string, r request) contender {
 			return nil, err
 		}
 		ask := func(line []byte) ([]byte, error) {
-			if _, err := c.in.Write(line); err != nil {
+			if _, err := c.In.Write(line); err != nil {
 				return nil, err
 			}
-			return c.out.ReadSlice('\n')
+			return c.Out.ReadSlice('\n')
 		}
-		if _, err = ask([]byte(handshake + "\n")); err == nil {
-			_, err = io.WriteString(c.in, initialized+"\n")
+		if _, err = ask([]byte(rpc.Handshake + "\n")); err == nil {
+			_, err = io.WriteString(c.In, rpc.Initialized+"\n")
 		}
 		line, check := []byte(r.body+"\n"), &checker{request: r}
-		send := repeat(func() error {
+		return &runner{stop: c.Stop, run: elsewhere(func() error {
 			answer, err := ask(line)
 			if err != nil {
 				return err
 			}
 			return check.verify(http.StatusOK, answer)
-		})
-		return &runner{stop: c.stop, run: func(turn time.Duration) (sample, error) {
-			s, err := send(turn)
-			return sample{each: s.each}, err // the bytes would be the client's
-		}}, err
+		})}, err
 	}}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"io"
 	"net/http"
-	"net/http/httptest"
 	"strings"
 
 	"github.com/kickgo/kickgo/kick"
@@ -36,8 +35,7 @@ func inProcess(name string, build func() (http.Handler, error), r request) conte
 // sender calls a server's ServeHTTP. The request and the recorder are reused, so that the
 // time and the bytes are the server's own.
 func sender(handler http.Handler, r request) func() error {
-	template := httptest.NewRequestWithContext(context.Background(), r.method, "http://localhost"+r.path, nil)
-	template.Header, template.ContentLength = r.header.Clone(), int64(len(r.body))
+	template := r.incoming(context.Background())
 	var req http.Request
 	var text strings.Reader
 	body, w, c := io.NopCloser(&text), &recorder{header: http.Header{}}, &checker{request: r}
@@ -53,48 +51,24 @@ func sender(handler http.Handler, r request) func() error {
 	}
 }
 
+// A transport turns a request into the operation that sends it and checks its answer.
+type transport func(request) func() error
+
+func inApp(handler http.Handler) transport {
+	return func(r request) func() error { return sender(handler, r) }
+}
+
 func shutDown(handler http.Handler) {
 	if app, ok := handler.(*kick.App); ok {
 		_ = app.Shutdown(context.Background())
 	}
 }
 
-// fetching calls App.Fetch, as a user's code would.
-func fetching(build func() (http.Handler, error), r request) contender {
-	return contender{"Kick", func() (*runner, error) {
-		app, err := build()
-		c := &checker{request: r}
-		return &runner{stop: func() { shutDown(app) }, run: repeat(func() error {
-			req, err := http.NewRequestWithContext(context.Background(), r.method, r.path, strings.NewReader(r.body))
-			if err != nil {
-				return err
-			}
-			req.Header = r.header
-			res, err := app.(*kick.App).Fetch(req)
-			if err != nil {
-				return err
-			}
-			defer res.Body.Close()
-			answer, err := io.ReadAll(res.Body)
-			if err != nil {
-				return err
-			}
-			return c.verify(res.StatusCode, answer)
-		})}, err
-	}}
-}
-
-// booting boots an app, lists its tools once so that nothing is left undone, and shuts it down.
-func booting(routes int) contender {
-	list := modern("tools/list", "", "", contains(`"list_tasks"`))
-	return contender{"Kick", func() (*runner, error) {
-		return &runner{stop: func() {}, run: repeat(func() error {
-			app, err := kickServer(shape{tools: routes})
-			if err != nil {
-				return err
-			}
-			defer shutDown(app)
-			return sender(app, list)()
-		})}, nil
-	}}
+// once sends a request that sets a case up, and returns the response's header.
+func once(handler http.Handler, r request) (header http.Header, err error) {
+	err = sender(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		handler.ServeHTTP(w, req)
+		header = w.Header()
+	}), r)()
+	return header, err
 }

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/kickgo/kickgo/bench/internal/rpc"
 )
 
 const connections = 32
@@ -55,7 +57,7 @@ func (c *connection) send() (http.Header, error) {
 
 // openSession shakes hands on 2025-11-25, and returns the session's id.
 func (c *connection) openSession() (string, error) {
-	if err := c.load(post(handshake, contains("2025-11-25"))); err != nil {
+	if err := c.load(post(rpc.Handshake, contains("2025-11-25"))); err != nil {
 		return "", err
 	}
 	header, err := c.send()
@@ -63,7 +65,7 @@ func (c *connection) openSession() (string, error) {
 		return "", err
 	}
 	id := header.Get("Mcp-Session-Id")
-	done := post(initialized, contains("")).with("Mcp-Session-Id", id).with("Mcp-Protocol-Version", "2025-11-25")
+	done := post(rpc.Initialized, contains("")).with("Mcp-Session-Id", id).with("Mcp-Protocol-Version", "2025-11-25")
 	done.status = http.StatusAccepted
 	if err = c.load(done); err == nil {
 		_, err = c.send()
@@ -83,9 +85,9 @@ func overLoopback(name, server string, r request, sessions bool) contender {
 			for _, conn := range all {
 				_ = conn.Close()
 			}
-			c.stop()
+			c.Stop()
 		}
-		addr, err := c.out.ReadString('\n')
+		addr, err := c.Out.ReadString('\n')
 		for len(all) < connections && err == nil {
 			var conn *connection
 			if conn, err = connect(strings.TrimSpace(addr), r, sessions); conn != nil {

@@ -2,13 +2,15 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"log"
 	"runtime"
 	"slices"
 	"time"
 )
 
-// A benchCase is one piece of work. Kick is its first contender.
+// A benchCase is one row of a table. In a comparison, Kick is its first contender.
 type benchCase struct {
 	name       string
 	contenders []contender
@@ -21,10 +23,17 @@ type goal struct {
 	times float64
 }
 
+// A contender is one way to do a case's work: a server, an interface or a size.
 type contender struct {
 	name  string
 	start func() (*runner, error)
 }
+
+// A contender that starts with one of these errors is left out.
+var (
+	errUnfit   = errors.New("left out") // the work cannot be done in this way
+	errMissing = errors.New("skipped")  // this machine lacks a program
+)
 
 // A runner does the work for a while, and fails on a wrong answer.
 type runner struct {
@@ -45,15 +54,21 @@ type report struct {
 
 // measure has the contenders take turns, so that a change in the machine's speed falls on all.
 func (c benchCase) measure(rounds int, turn time.Duration) (report, error) {
-	runners, samples := make([]*runner, len(c.contenders)), make([][]sample, len(c.contenders))
-	for i, who := range c.contenders {
+	var runners []*runner
+	var started []contender
+	for _, who := range c.contenders {
 		r, err := who.start()
-		if err != nil {
+		if errors.Is(err, errUnfit) || errors.Is(err, errMissing) {
+			log.Printf("%s: %v", who.name, err)
+			continue
+		} else if err != nil {
 			return report{}, fmt.Errorf("%s: %w", who.name, err)
 		}
 		defer r.stop()
-		runners[i] = r
+		runners, started = append(runners, r), append(started, who)
 	}
+	c.contenders = started
+	samples := make([][]sample, len(runners))
 	for round := range rounds + 1 {
 		for i, r := range runners {
 			s, err := r.run(turn)
@@ -103,5 +118,28 @@ func repeat(op func() error) func(time.Duration) (sample, error) {
 		elapsed := time.Since(began)
 		runtime.ReadMemStats(&after)
 		return sample{each: time.Duration(float64(elapsed) / float64(count)), bytes: (after.TotalAlloc - before.TotalAlloc) / count}, nil
+	}
+}
+
+// warmed is repeat, with one more run ahead of each turn. That refills the pools which the other
+// contenders' turns have emptied, and which a few slow runs would not pay off.
+func warmed(op func() error) func(time.Duration) (sample, error) {
+	run := repeat(op)
+	return func(turn time.Duration) (sample, error) {
+		if turn > 0 {
+			if err := op(); err != nil {
+				return sample{}, err
+			}
+		}
+		return run(turn)
+	}
+}
+
+// elsewhere is repeat for work that another process does, whose bytes cannot be counted here.
+func elsewhere(op func() error) func(time.Duration) (sample, error) {
+	run := repeat(op)
+	return func(turn time.Duration) (sample, error) {
+		s, err := run(turn)
+		return sample{each: s.each}, err
 	}
 }

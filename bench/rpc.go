@@ -6,23 +6,20 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
+
+	"github.com/kickgo/kickgo/bench/internal/rpc"
 )
 
-const (
-	endpoint   = "/mcp"
-	modernMeta = `"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28",` +
-		`"io.modelcontextprotocol/clientInfo":{"name":"bench","version":"1.0.0"},"io.modelcontextprotocol/clientCapabilities":{"elicitation":{}}}`
-	handshake   = `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"bench","version":"1.0.0"}}}`
-	initialized = `{"jsonrpc":"2.0","method":"notifications/initialized"}`
-)
+const endpoint = rpc.Endpoint
 
-func post(body string, check func([]byte) error) request {
+func post(body string, check check) request {
 	return httpRequest(http.MethodPost, endpoint, body, http.StatusOK, check).with("Accept", "application/json, text/event-stream")
 }
 
 // modern returns a 2026-07-28 request. Params are the members before _meta, each with its comma.
-func modern(method, name, params string, check func([]byte) error) request {
-	r := post(fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":%q,"params":{%s%s}}`, method, params, modernMeta), check).
+func modern(method, name, params string, check check) request {
+	r := post(fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":%q,"params":{%s%s}}`, method, params, rpc.ModernMeta), check).
 		with("Mcp-Protocol-Version", "2026-07-28").with("Mcp-Method", method)
 	if name != "" {
 		r = r.with("Mcp-Name", name)
@@ -30,37 +27,66 @@ func modern(method, name, params string, check func([]byte) error) request {
 	return r
 }
 
-func call(tool, arguments string, check func([]byte) error) request {
+func call(tool, arguments string, check check) request {
 	return modern("tools/call", tool, fmt.Sprintf(`"name":%q,"arguments":%s,`, tool, arguments), check)
 }
 
 // sessionCall returns a 2025-11-25 call with a progress token, which lacks only its session.
-func sessionCall(id int, tool, arguments string, check func([]byte) error) request {
+func sessionCall(id int, tool, arguments string, check check) request {
 	body := fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":%q,"arguments":%s,"_meta":{"progressToken":%[1]d}}}`, id, tool, arguments)
 	return post(body, check).with("Mcp-Protocol-Version", "2025-11-25")
 }
 
+func envelope(id int, method string, params object) string {
+	return encode(object{"jsonrpc": "2.0", "id": id, "method": method, "params": params})
+}
+
+// openSession shakes hands in process, and returns the headers of the session's requests.
+func openSession(app http.Handler, version string, credentials http.Header) (http.Header, error) {
+	hello := strings.Replace(rpc.Handshake, "2025-11-25", version, 1)
+	header, err := once(app, post(hello, contains(version)).withAll(credentials))
+	if err != nil {
+		return nil, err
+	}
+	done := post(rpc.Initialized, is("")).expecting(http.StatusAccepted).withAll(credentials).
+		with("Mcp-Session-Id", header.Get("Mcp-Session-Id")).with("Mcp-Protocol-Version", version)
+	_, err = once(app, done)
+	return done.header, err
+}
+
 type result struct {
-	Content           []struct{ Text string }
+	Content, Contents []block
+	Messages          []struct{ Content block }
 	StructuredContent json.RawMessage
 	IsError           bool
 	Tools             []struct{ Name string }
+	RequestState      string
+	raw               []byte
 }
 
-// resultOf reads a JSON-RPC response, which may be the last event of a stream.
+// A block of content is text or bytes.
+type block struct {
+	Text string
+	Data []byte
+}
+
+func (b block) payload() []byte { return append(b.Data, b.Text...) }
+
+// resultOf reads a JSON-RPC response, which may be the last of several lines or events.
 func resultOf(answer []byte) (result, error) {
-	if at := bytes.LastIndex(answer, []byte("\ndata: ")); at >= 0 {
-		answer = answer[at+len("\ndata: "):]
-	}
-	var response struct{ Result *result }
-	if err := json.Unmarshal(answer, &response); err != nil || response.Result == nil {
+	answer = bytes.TrimSpace(answer)
+	last := bytes.TrimPrefix(answer[bytes.LastIndexByte(answer, '\n')+1:], []byte("data: "))
+	var response struct{ Result json.RawMessage }
+	if err := json.Unmarshal(last, &response); err != nil || response.Result == nil {
 		return result{}, errors.Join(err, errors.New("the answer has no result"))
 	}
-	return *response.Result, nil
+	r := result{raw: response.Result}
+	err := json.Unmarshal(r.raw, &r)
+	return r, err
 }
 
 // returns checks that a tool gave want, both as text and as structured content.
-func returns[T any](want T) func([]byte) error {
+func returns[T any](want T) check {
 	return func(answer []byte) error {
 		r, err := resultOf(answer)
 		if err != nil || r.IsError || len(r.Content) != 1 {
@@ -70,7 +96,7 @@ func returns[T any](want T) func([]byte) error {
 	}
 }
 
-func lists(count int) func([]byte) error {
+func lists(count int) check {
 	return func(answer []byte) error {
 		r, err := resultOf(answer)
 		if err == nil && len(r.Tools) != count {

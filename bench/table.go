@@ -2,20 +2,18 @@ package main
 
 import (
 	"fmt"
-	"runtime"
+	"slices"
+	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 )
 
-// tables writes the reports as Markdown.
-func tables(reports []report) string {
-	var compared, alone strings.Builder
+// comparisonTable has a line for each contender, with Kick's speed beside it.
+func comparisonTable(reports []report) string {
+	rows := [][]string{{"Work", "Server", "Median", "Kick's speed", "Goal"}}
 	for _, r := range reports {
-		if len(r.contenders) == 1 {
-			fmt.Fprintf(&alone, "| %s | %s |\n", r.name, r.medians[0])
-			continue
-		}
-		fmt.Fprintf(&compared, "| %s | Kick | %s | | |\n", r.name, r.medians[0])
+		rows = append(rows, []string{r.name, kickName, r.medians[0].String(), "", ""})
 		for i, peer := range r.contenders[1:] {
 			times, verdict := r.times(i+1), ""
 			for _, g := range r.goals {
@@ -25,14 +23,67 @@ func tables(reports []report) string {
 					verdict = fmt.Sprintf("%gx, MISSED", g.times)
 				}
 			}
-			fmt.Fprintf(&compared, "| | %s | %s | %.2fx | %s |\n", peer.name, r.medians[i+1], times, verdict)
+			rows = append(rows, []string{"", peer.name, r.medians[i+1].String(), fmt.Sprintf("%.2fx", times), verdict})
 		}
 	}
-	return fmt.Sprintf("%s on %s/%s\n\n| Work | Server | Median | Kick's speed | Goal |\n|---|---|---|---|---|\n%s\n| Work | Median |\n|---|---|\n%s",
-		runtime.Version(), runtime.GOOS, runtime.GOARCH, &compared, &alone)
+	return markdown(rows)
 }
 
-// times returns how many times faster Kick is than contender i.
+// grid has a line for each case, and a column for each contender.
+func grid(reports []report) string {
+	head := []string{"Work"}
+	for _, r := range reports {
+		for _, who := range r.contenders {
+			if !slices.Contains(head, who.name) {
+				head = append(head, who.name)
+			}
+		}
+	}
+	rows := [][]string{head}
+	for _, r := range reports {
+		row := make([]string, len(head))
+		row[0] = r.name
+		for i, who := range r.contenders {
+			row[slices.Index(head, who.name)] = r.medians[i].String()
+		}
+		rows = append(rows, row)
+	}
+	return markdown(rows)
+}
+
+// growthTable says how many times more the second contender costs than the first.
+func growthTable(reports []report) string {
+	rows := [][]string{{"Work", "At n", "At 10n", "Time", "Memory"}}
+	for _, r := range reports {
+		if len(r.medians) == 2 {
+			at, atTen := r.medians[0], r.medians[1]
+			rows = append(rows, []string{r.name, at.String(), atTen.String(),
+				fmt.Sprintf("%.1fx", r.times(1)), fmt.Sprintf("%.1fx", float64(atTen.bytes)/float64(at.bytes))})
+		}
+	}
+	return markdown(rows)
+}
+
+// markdown pads the cells, so that a table also reads well in a terminal.
+func markdown(rows [][]string) string {
+	widths, rule := make([]int, len(rows[0])), make([]string, len(rows[0]))
+	for i := range widths {
+		for _, row := range rows {
+			widths[i] = max(widths[i], utf8.RuneCountInString(row[i]))
+		}
+		rule[i] = strings.Repeat("-", widths[i])
+	}
+	var text strings.Builder
+	for _, row := range slices.Insert(rows, 1, rule) {
+		for i, cell := range row {
+			fmt.Fprintf(&text, "| %-*s ", widths[i], cell)
+		}
+		text.WriteString("|\n")
+	}
+	return text.String()
+}
+
+// times returns how many times faster the first contender is than contender i.
 func (r report) times(i int) float64 { return float64(r.medians[i].each) / float64(r.medians[0].each) }
 
 func (s sample) String() string {
@@ -46,6 +97,9 @@ func (s sample) String() string {
 }
 
 func formatTime(d time.Duration) string {
+	if d >= 999500*time.Microsecond {
+		return fmt.Sprintf("%.3g s", d.Seconds())
+	}
 	if d >= 999500*time.Nanosecond {
 		return fmt.Sprintf("%.3g ms", d.Seconds()*1e3)
 	}
@@ -57,4 +111,12 @@ func formatBytes(n float64) string {
 		return fmt.Sprintf("%.3g MB", n/1e6)
 	}
 	return fmt.Sprintf("%.3g KB", n/1e3)
+}
+
+// formatCount writes n with commas.
+func formatCount(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return fmt.Sprintf("%s,%03d", formatCount(n/1000), n%1000)
 }

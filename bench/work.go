@@ -1,66 +1,65 @@
 package main
 
 import (
-	"fmt"
-	"strings"
+	"context"
+	"net/http"
+
+	"github.com/kickgo/kickgo/kick"
+	"github.com/kickgo/kickgo/kick/mcp"
+	"github.com/kickgo/kickgo/kick/routing"
 )
 
-// NewTask is the small input. Its tags give every contender the same rules in its own words.
-type NewTask struct {
-	Title    string   `json:"title" validate:"required,max=200" minLength:"1" maxLength:"200"`
-	Priority int      `json:"priority" validate:"min=0,max=5" minimum:"0" maximum:"5"`
-	Tags     []string `json:"tags" validate:"max=10" maxItems:"10"`
+// An object is a JSON object.
+type object = map[string]any
+
+// A work is one description of what is asked of an app, and of the right answer. Each way in
+// turns it into requests of its own.
+type work struct {
+	app
+
+	// route is what HTTP asks for, with the arguments in its path, query or body. Unless the
+	// work has a method, MCP and the agent call it as the tool.
+	route     routing.Route
+	arguments any
+	// header has the caller's credentials. If they come from the app, signIn gets them.
+	header http.Header
+	signIn func(http.Handler) (http.Header, error)
+	// method and params are an MCP request other than a call of the tool.
+	method string
+	params object
+	// confirms is set if the handler first asks a question.
+	confirms bool
+	// notices is how many progress notices come ahead of the answer.
+	notices int
+
+	// answer checks what the handler gave, once it is out of its envelope.
+	answer check
+	// failure is the HTTP status of a work that must fail.
+	failure int
 }
 
-// Task is the small output.
-type Task struct {
-	ID       int      `json:"id"`
-	Title    string   `json:"title"`
-	Priority int      `json:"priority"`
-	Tags     []string `json:"tags"`
-	Done     bool     `json:"done"`
+const toolName = "work"
+
+var tool = mcp.Tool{Name: toolName, Description: "The work of the benchmark."}
+
+// calling returns the work of calling a route, in an app that has only that.
+func calling(route routing.Route, arguments any, answer check) work {
+	return work{app: app{routes: []routing.Route{route}}, route: route, arguments: arguments, answer: answer}
 }
 
-// Page is the large output.
-type Page struct {
-	Items []Task `json:"items"`
+// returning is a handler that has its answer ready.
+func returning[T any](answer T) func(context.Context, routing.None) (T, error) {
+	return func(context.Context, routing.None) (T, error) { return answer, nil }
 }
 
-var (
-	newTask = NewTask{Title: "Write the quarterly report", Priority: 3, Tags: []string{"work", "finance"}}
-	page    = pageOf(100)
-)
-
-func create(in NewTask) Task {
-	return Task{ID: 42, Title: in.Title, Priority: in.Priority, Tags: in.Tags}
+// run boots the work's app, signs in, and repeats the operation that prepare returns.
+func (w work) run(prepare func(work, *kick.App) (op func() error, err error)) (*runner, error) {
+	return w.app.run(func(app *kick.App) (op func() error, err error) {
+		if w.signIn != nil {
+			if w.header, err = w.signIn(app); err != nil {
+				return nil, err
+			}
+		}
+		return prepare(w, app)
+	})
 }
-
-func pageOf(n int) Page {
-	var p Page
-	for i := range n {
-		p.Items = append(p.Items, Task{ID: i + 1, Title: fmt.Sprintf("Task number %d of the list", i+1), Priority: i % 6, Tags: newTask.Tags, Done: i%3 == 0})
-	}
-	return p
-}
-
-// A shape is the size of an MCP server: create_task, list_tasks, and more tools up to tools.
-type shape struct {
-	tools    int
-	filtered bool // each caller is shown only the tools that shown accepts
-}
-
-func (s shape) extraNames() []string {
-	var names []string
-	for i := 2; i < s.tools; i++ {
-		names = append(names, fmt.Sprintf("tool_%04d", i))
-	}
-	return names
-}
-
-// shown hides one tool in ten from a caller who is not an admin.
-func shown(tool, role string) bool { return role == "admin" || !strings.HasSuffix(tool, "7") }
-
-const (
-	createDescription = "Add a task to the list."
-	listDescription   = "List the tasks."
-)
