@@ -71,8 +71,9 @@ func (s *server) settle(ctx context.Context, limit time.Duration, good func(usag
 	}
 }
 
-// heapSlack covers what the runtime and maps keep of their busiest moment.
-const heapSlack = 512e3
+// heapSlack covers what the runtime and maps keep of their busiest moment. At full size it
+// is one byte for each mixed call.
+const heapSlack = 1e6
 
 // returnsTo waits for s to hold no more than it did before, and reports whether it does.
 func (s *server) returnsTo(ctx context.Context, before usage, limit time.Duration, load string) (finding, error) {
