@@ -131,7 +131,8 @@ func (p *pattern) match(uri string) map[string][]string {
 			values = strings.Split(values[0], g.separator)
 		}
 		for _, value := range values {
-			if given := true; g.labelled {
+			if g.labelled {
+				var given bool
 				if _, value, given = strings.Cut(value, "="); !given {
 					continue
 				}
