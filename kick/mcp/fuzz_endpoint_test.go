@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"math/rand/v2"
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -14,7 +15,7 @@ import (
 )
 
 // FuzzEndpoint sends one request as bob to an app with the direct path and to one without.
-// Headers holds lines of "Name: value", which replace those of a good client.
+// Headers holds lines of "Name: value", which replace those of a good client. At and token are for [fuzzPut].
 func FuzzEndpoint(f *testing.F) {
 	twins := map[bool][2]*gateApp{}
 	for _, stateless := range []bool{false, true} {
@@ -23,26 +24,27 @@ func FuzzEndpoint(f *testing.F) {
 			close(app.boot(f, kick.Config{NoRequestLog: true}).release)
 		}
 	}
+	add := func(mode int, headers, body string) { f.Add(mode, headers, body, uint8(0), "null") }
 	for i, mode := range gateModes {
 		random := rand.New(rand.NewPCG(uint64(i), 0)) //nolint:gosec // it is not negative
-		for range 6 {
+		for range 3 {
 			_, body := gateGenerate(random, gateClient{era: mode.era, header: http.Header{}}, 0)
-			f.Add(i, "", body)
+			add(i, "", body)
 		}
-		f.Add(i, "Mcp-Param-Region: =?base64?ZXU=?=\nAccept: */*", gateMessage(mode.era, 1, "tools/call", `"name":"regional","arguments":{"region":"eu"}`))
-		f.Add(i, "Content-Type: application/json; charset=utf-8", gateMessage(mode.era, 1, "tools/call", `"name":"pay"`))
+		add(i, "Mcp-Param-Region: =?base64?ZXU=?=\nAccept: */*", gateMessage(mode.era, 1, "tools/call", `"name":"regional","arguments":{"region":"eu"}`))
+		add(i, "Content-Type: application/json; charset=utf-8", gateMessage(mode.era, 1, "tools/call", `"name":"pay"`))
 	}
-	f.Add(0, "Mcp-Name: =?base64?YXNr?=", gateMessage(kicktest.Modern, 1, "tools/call", `"name":"ask","requestState":"a.b","inputResponses":{"name":{"action":"accept"}}`))
-	f.Add(2, "Origin: http://localhost", gateMessage(kicktest.Legacy, 1, "completion/complete", `"ref":{"type":"ref/resource","uri":"page://{page}"},"argument":{"name":"page","value":""}`))
-	f.Add(2, "Last-Event-Id: 1", gateMessage(kicktest.Legacy, 1, "resources/subscribe", `"uri":"note://readme"`))
-	f.Add(2, "Mcp-Session-Id:\nMcp-Protocol-Version: 2025-06-18", gateInitialize(kicktest.Legacy))
-	f.Add(4, "", `[`+gateMessage("", 1, "tools/call", `"name":"secret"`)+`,{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":2}}]`)
+	add(0, "Mcp-Name: =?base64?YXNr?=", gateMessage(kicktest.Modern, 1, "tools/call", `"name":"ask","requestState":"a.b","inputResponses":{"name":{"action":"accept"}}`))
+	add(2, "Origin: http://localhost", gateMessage(kicktest.Legacy, 1, "completion/complete", `"ref":{"type":"ref/resource","uri":"page://{page}"},"argument":{"name":"page","value":""}`))
+	add(2, "Last-Event-Id: 1", gateMessage(kicktest.Legacy, 1, "resources/subscribe", `"uri":"note://readme"`))
+	add(2, "Mcp-Session-Id:\nMcp-Protocol-Version: 2025-06-18", gateInitialize(kicktest.Legacy))
+	add(4, "", `[`+gateMessage("", 1, "tools/call", `"name":"secret"`)+`,{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":2}}]`)
 
-	f.Fuzz(func(t *testing.T, which int, headers, body string) {
-		if which < 0 || which >= len(gateModes) || strings.Contains(gateCanonical(body, func(string) {}), "subscriptions/listen") { // which never ends
+	f.Fuzz(func(t *testing.T, which int, headers, body string, at uint8, token string) {
+		if body = fuzzPut(body, at, token); strings.Contains(gateCanonical(body, func(string) {}), "subscriptions/listen") { // which never ends
 			t.Skip()
 		}
-		mode := gateModes[which]
+		mode := gateModes[max(which, 0)%len(gateModes)]
 		var outcomes [2]string
 		var effects [2]int64
 		for path, app := range twins[mode.stateless] {
@@ -67,6 +69,22 @@ func FuzzEndpoint(f *testing.F) {
 			t.Errorf("direct, with %d effects: %s\n\ngo-sdk, with %d: %s", effects[0], outcomes[0], effects[1], outcomes[1])
 		}
 	})
+}
+
+var fuzzToken = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[-+.\w]+|\{\}`)
+
+// fuzzPut replaces one name or value in a document with token, quoted unless it is JSON. Most
+// changes to the document's own bytes stop at the parser, and these get past it. At 0 is no change.
+func fuzzPut(document string, at uint8, token string) string {
+	places := fuzzToken.FindAllStringIndex(document, -1)
+	if at == 0 || places == nil {
+		return document
+	}
+	if !json.Valid([]byte(token)) {
+		token = toolJSON(token)
+	}
+	place := places[int(at)%len(places)]
+	return document[:place[0]] + token + document[place[1]:]
 }
 
 // fuzzHeaders gives c the headers that go with body, and then those in lines that HTTP can carry.

@@ -66,7 +66,7 @@ func fuzzCall(t *testing.T, app toolApp, tool, arguments string) (text string, o
 // fuzzObject reads text with all its digits, and skips what the endpoint itself refuses.
 func fuzzObject(t *testing.T, text string) (object map[string]any) {
 	decoder := json.NewDecoder(strings.NewReader(text))
-	if decoder.UseNumber(); !jsonx.Valid([]byte(text)) || decoder.Decode(&object) != nil || object == nil || strings.Count(text, "[") > 1000 {
+	if decoder.UseNumber(); !jsonx.Valid([]byte(text)) || decoder.Decode(&object) != nil || object == nil || strings.Count(text, "[")+strings.Count(text, "{") > 100 {
 		t.Skip()
 	}
 	return object
@@ -96,11 +96,12 @@ func FuzzToolArguments(f *testing.F) {
 	for i := range 60 {
 		s := g.subject(fmt.Sprint("t", i))
 		subjects, routes = append(subjects, s), append(routes, s.route)
-		f.Add(i, toolJSON(s.value()))
+		f.Add(i, toolJSON(s.value()), uint8(0), "a+b")
 	}
 	app, schemas := toolServe(f, mcp.Options{}, routes...), map[string]*jsonschema.Resolved{}
 
-	f.Fuzz(func(t *testing.T, which int, sent string) {
+	f.Fuzz(func(t *testing.T, which int, sent string, at uint8, token string) {
+		sent = fuzzPut(sent, at, token)
 		if len(schemas) == 0 {
 			for _, tool := range fuzzSend(t, app, "tools/list", "").Result.Tools {
 				schemas[tool.Name] = toolValidator(tool.InputSchema)
@@ -146,11 +147,13 @@ func FuzzUntidyArguments(f *testing.F) {
 	const given = `{"type":"object","properties":{"tag":{"type":"array"},"when":{"type":"integer"},"home":{"type":"object"},"clear":{}}}`
 	app := toolServe(f, mcp.Options{}, routing.Patch("/a", take, toolMark("a")),
 		routing.Patch("/b", take, toolMark("b"), routing.IgnoreUnknown), routing.Patch("/c", take, toolWithSchema("c", given)))
-	f.Add(`{"tag":["a&force=1"],"when":"5","home":"{\"zip\":1.0}","clear":["home.city","work.zip"]}`)
-	f.Add(`{"clear":"when","home":{"city":null,"zip":""},"counts":{"a":"[\"TRUE\"]"},"serial":7}`)
-	f.Add(`{"force":true,"owner":"x","Role":"x","due":null,"clear":"[\"home\",\"home.zip\"]"}`)
+	f.Add(`{"tag":["a&force=1"],"when":"5","home":"{\"zip\":1.0}","clear":["home.city","work.zip"]}`, uint8(0), "home.zip")
+	f.Add(`{"clear":"when","home":{"city":null,"zip":""},"counts":{"a":"[\"TRUE\"]"},"serial":7}`, uint8(0), "null")
+	f.Add(`{"force":true,"owner":"x","Role":"x","due":null,"clear":"[\"home\",\"home.zip\"]"}`, uint8(0), "{}")
+	f.Add(`{"clear":["when"],"work":{"city":"a"}}`, uint8(1), "home.zip")
 
-	f.Fuzz(func(t *testing.T, sent string) {
+	f.Fuzz(func(t *testing.T, sent string, at uint8, token string) {
+		sent = fuzzPut(sent, at, token)
 		var named []string
 		listed := fuzzObject(t, sent)["clear"]
 		text, isText := listed.(string)

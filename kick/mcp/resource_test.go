@@ -361,6 +361,26 @@ func TestAFilteredResourceDoesNotExist(t *testing.T) {
 	})
 }
 
+func TestAFilterHidesEverySpellingOfAURIThatIsNotASCII(t *testing.T) {
+	t.Parallel()
+	app, server := resApp(t, mcp.Options{ResourceFilter: func(r mcp.ResourceSummary, _ mcp.Call) bool { return r.URI != "d://caf%C3%A9" }})
+	suggest := func(context.Context, mcp.Completion) ([]string, error) { return []string{"café", "thé"}, nil }
+	resProvide(t, server, mcp.NewResource(mcp.Resource{URI: "d://{id}", Complete: suggest}, resEcho))
+	s := app.MCP(kicktest.Modern)
+	resSame(t, s.Read("d://th%c3%a9"), "thé")
+	for _, uri := range []string{"d://caf%C3%A9", "d://caf%c3%a9", "d://café"} {
+		resSame(t, resReadError(t, app.MCP(kicktest.Legacy), uri), resNotFound[kicktest.Legacy])
+	}
+	got, _ := s.SDK.Complete(t.Context(), &sdk.CompleteParams{Ref: &sdk.CompleteReference{Type: "ref/resource", URI: "d://{id}"}, Argument: sdk.CompleteParamsArgument{Name: "id"}})
+	resHas(t, resJSON(got), `"values":["thé"]`)
+}
+
+func TestAListedInstanceHasItsTemplatesMediaType(t *testing.T) {
+	t.Parallel()
+	app, _ := resApp(t, mcp.Options{}, routing.Get("/t/:id", resEchoPath, mcp.Resource{URI: "t://{id}", List: resLists("t://1")}))
+	resHas(t, resPost(app, "resources/list", resParams{}).Body, `{"uri":"t://1","name":"t://1","mimeType":"text/plain"}`)
+}
+
 func TestAResourceFilterIsToldWhatEachResourceIs(t *testing.T) {
 	t.Parallel()
 	beta := routing.NewFlag("beta")

@@ -61,6 +61,9 @@ func readSearch(query string) (s search, status int) {
 	filled := func(name string) []string {
 		return slices.DeleteFunc(values[name], func(text string) bool { return text == "" })
 	}
+	if slices.Equal(values["t[]"], []string{""}) {
+		values.Del("t[]")
+	}
 	s.Text, s.Tags = readOne(&good, values["s"], text), readAll(&good, values["t[]"], text)
 	s.Count = readOne(&good, filled("n"), func(text string) (int16, bool) {
 		n, err := strconv.ParseInt(wholeNumber(text), 10, 16)

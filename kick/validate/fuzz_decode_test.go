@@ -3,6 +3,7 @@ package validate_test
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"reflect"
 	"regexp"
@@ -13,17 +14,22 @@ import (
 )
 
 // FuzzDecode holds the decoder of JSON bodies to encoding/json, but for the differences in docs/input.md.
+// It reads a value as one member of an object, or with a member past the last as the whole document.
 func FuzzDecode(f *testing.F) {
 	plan := must(validate.For[everything]())
 	var members map[string]json.RawMessage
 	must(0, json.Unmarshal(must(json.Marshal(generate[everything](newGenerator(6)))), &members))
-	for name, value := range members {
-		f.Add(must(json.Marshal(map[string]json.RawMessage{name: value})))
+	names := sortedKeys(members)
+	for i, name := range names {
+		f.Add(uint(i), []byte(members[name]))
 	}
-	f.Add([]byte(`{"small":1.0e1, "text":"\ud83d\ude00\n", "any":[9007199254740993,{"":null}], "by_number":{"-1":""}}`))
+	f.Add(uint(len(names)), []byte(`{"small":1.0e1, "text":"\ud83d\ude00\n", "any":[9007199254740993,{"":null}], "by_number":{"-1":""}}`))
 	fraction := regexp.MustCompile(`\d[.eE]|-0`)
 
-	f.Fuzz(func(t *testing.T, data []byte) {
+	f.Fuzz(func(t *testing.T, member uint, data []byte) {
+		if member %= uint(len(names) + 1); member < uint(len(names)) {
+			data = fmt.Appendf(nil, `{%q:%s}`, names[member], data)
+		}
 		got, err := plan.Decode(data)
 		p, refused := problem.From(err)
 		text := bytes.TrimPrefix(data, []byte("\ufeff"))
