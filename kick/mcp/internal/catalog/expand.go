@@ -17,12 +17,7 @@ func expand(template string, values uritemplate.Values) string {
 		if uri.WriteString(literal); !ok {
 			break
 		}
-		op, ok := operators[list[0]]
-		if ok {
-			list = list[1:]
-		} else {
-			op = operator{separator: ",", class: unreserved}
-		}
+		op, list := operatorOf(list)
 		before := op.first
 		for spec := range strings.SplitSeq(list, ",") {
 			spec, explodes := strings.CutSuffix(spec, "*")
