@@ -30,8 +30,7 @@ type node struct {
 	kind               Kind
 }
 
-// MaxDepth is how deep objects and arrays may nest. It is the MCP go-sdk's limit too, so that
-// one holds on every path.
+// MaxDepth is how deep objects and arrays may nest.
 const MaxDepth = 1000
 
 var (
