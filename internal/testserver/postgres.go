@@ -78,11 +78,11 @@ func createCluster(s *Server, initdb string) error {
 	}
 	args := []string{"-D", "data", "--username=kick", "--pwfile=password", "--auth=scram-sha-256", "--encoding=UTF8", "--no-locale", "--no-sync"}
 	// Text sorts by language, as on most servers, and not by bytes.
-	if help, _ := exec.Command(initdb, "--help").Output(); bytes.Contains(help, []byte("--icu-locale")) { //nolint:gosec // the installed program
+	if help, _ := exec.Command(initdb, "--help").Output(); bytes.Contains(help, []byte("--icu-locale")) {
 		args = append(args, "--locale-provider=icu", "--icu-locale=en-US")
 	}
 	var err error
-	if s.running, err = s.spawn(exec.Command(initdb, args...)); err != nil { //nolint:gosec // the installed program
+	if s.running, err = s.spawn(exec.Command(initdb, args...)); err != nil {
 		return err
 	}
 	if err := s.down((*process).wait); err != nil {

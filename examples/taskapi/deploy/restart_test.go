@@ -20,7 +20,7 @@ func TestARollingRestartUnderLoadFailsNoCall(t *testing.T) {
 	ended := make(chan struct{})
 	for _, feed := range feeds {
 		go func() {
-			for range feed { //nolint:revive // only its end matters
+			for range feed { // only its end matters
 			}
 			ended <- struct{}{}
 		}()
