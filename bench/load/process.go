@@ -77,11 +77,12 @@ const heapSlack = 1e6
 
 // returnsTo waits for s to hold no more than it did before, and reports whether it does.
 func (s *server) returnsTo(ctx context.Context, before usage, limit time.Duration, load string) (finding, error) {
-	back := func(u usage) bool { return u.Goroutines <= before.Goroutines && u.Heap <= before.Heap+heapSlack }
-	after, err := s.settle(ctx, limit, back)
+	within := func(u usage, slack int) bool { return u.Goroutines <= before.Goroutines && u.Heap <= before.Heap+slack }
+	// Closed connections stay in the heap for some seconds, so the first usage that passes is not the last word.
+	after, err := s.settle(ctx, limit, func(u usage) bool { return within(u, heapSlack/10) })
 	return finding{
 		load, "no more goroutines than before, and the heap within " + amount(heapSlack),
-		fmt.Sprintf("goroutines %d → %d, heap %s → %s", before.Goroutines, after.Goroutines, amount(before.Heap), amount(after.Heap)), back(after),
+		fmt.Sprintf("goroutines %d → %d, heap %s → %s", before.Goroutines, after.Goroutines, amount(before.Heap), amount(after.Heap)), within(after, heapSlack),
 	}, err
 }
 

@@ -84,7 +84,7 @@ func (h habit) try(ctx context.Context, p protocol, clients int) (finding, error
 		fate = fmt.Sprintf("%d goroutines left", after.Goroutines-before.Goroutines)
 	}
 	return finding{
-		fmt.Sprintf("%d clients %s, %s", clients, h.name, p), "under " + amount(h.most) + " each, dropped, others served",
+		fmt.Sprintf("%d clients %s, %s", clients, h.name, p), "under " + amount(h.most) + " each and " + amount(inFlight) + " besides; dropped; others served",
 		amount(each) + " each, " + fate, dropped(after) && peak-before.memory() < clients*h.most+inFlight,
 	}, err
 }
