@@ -26,7 +26,7 @@ func FuzzEndpoint(f *testing.F) {
 	}
 	add := func(mode int, headers, body string) { f.Add(mode, headers, body, uint8(0), "null") }
 	for i, mode := range gateModes {
-		random := rand.New(rand.NewPCG(uint64(i), 0)) //nolint:gosec // it is not negative
+		random := rand.New(rand.NewPCG(uint64(i), 0))
 		for range 3 {
 			_, body := gateGenerate(random, gateClient{era: mode.era, header: http.Header{}}, 0)
 			add(i, "", body)
@@ -58,8 +58,7 @@ func FuzzEndpoint(f *testing.F) {
 				}
 			}
 			for len(app.ended) > 0 {
-				<-app.started
-				<-app.ended
+				_, _ = <-app.started, <-app.ended
 			}
 			fuzzIsSound(t, answer, app.log.take())
 			outcomes[path], effects[path] = outcome, app.effects.Swap(0)

@@ -25,7 +25,7 @@ func cursorBytes(cursor string) []byte {
 
 // forged returns a cursor for the same sort as genuine, with other values and a good checksum.
 func forged(genuine string, values []byte) string {
-	data := append(cursorBytes(genuine)[:cursorHead], values...)
+	data := slices.Concat(cursorBytes(genuine)[:cursorHead], values)
 	binary.BigEndian.PutUint32(data, crc32.ChecksumIEEE(data[4:]))
 	return base64.RawURLEncoding.EncodeToString(data)
 }

@@ -74,8 +74,9 @@ func readSearch(query string) (s search, status int) {
 		return n, err == nil
 	})
 	s.Ratio = readOne(&good, filled("f"), func(text string) (float64, bool) {
-		n, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-		return n, err == nil && isNumber(strings.TrimSpace(text), plainDecimal)
+		text = strings.TrimSpace(text)
+		n, err := strconv.ParseFloat(text, 64)
+		return n, err == nil && (plainDecimal.MatchString(text) || isJSONNumber(text))
 	})
 	s.Done = readOne(&good, filled("b"), func(text string) (bool, bool) {
 		at := slices.Index([]string{"true", "1", "on", "yes", "false", "0", "off", "no"}, strings.ToLower(strings.TrimSpace(text)))
@@ -86,7 +87,7 @@ func readSearch(query string) (s search, status int) {
 			return d, true
 		}
 		n, err := strconv.ParseInt(wholeNumber(text), 10, 64)
-		return time.Duration(n), err == nil
+		return time.Duration(n), err == nil && isJSONNumber(text)
 	})
 	if !good {
 		return s, http.StatusUnprocessableEntity
@@ -100,14 +101,13 @@ var (
 	longExponent = regexp.MustCompile(`[eE][-+]?\d{4}`)
 )
 
-// isNumber reports whether text is a number in JSON, or else in the plain form.
-func isNumber(text string, plain *regexp.Regexp) bool {
-	return plain.MatchString(text) || json.Valid([]byte(text)) && strings.Trim(text, "+-.eE0123456789") == ""
+func isJSONNumber(text string) bool {
+	return json.Valid([]byte(text)) && strings.Trim(text, "+-.eE0123456789") == ""
 }
 
 // wholeNumber returns the plain digits of a number that is whole, or "".
 func wholeNumber(text string) string {
-	if text = strings.TrimSpace(text); isNumber(text, plainInteger) {
+	if text = strings.TrimSpace(text); plainInteger.MatchString(text) || isJSONNumber(text) {
 		if n, ok := new(big.Rat).SetString(text); ok && n.IsInt() {
 			return n.Num().String()
 		}
