@@ -24,7 +24,8 @@ func FuzzDecode(f *testing.F) {
 		f.Add(uint(i), []byte(members[name]))
 	}
 	f.Add(uint(len(names)), []byte(`{"small":1.0e1, "text":"\ud83d\ude00\n", "any":[9007199254740993,{"":null}], "by_number":{"-1":""}}`))
-	fraction := regexp.MustCompile(`\d[.eE]|-0`)
+	f.Add(uint(len(names)), []byte(`{"quoted":"5 "}`))
+	lenient := regexp.MustCompile(`\d[.eE]|-0|"quoted.*:\s*".*[ \\]`) // Kick takes 1.0 for an integer, and white space under ",string"
 
 	f.Fuzz(func(t *testing.T, member uint, data []byte) {
 		if member %= uint(len(names) + 1); member < uint(len(names)) {
@@ -41,7 +42,7 @@ func FuzzDecode(f *testing.F) {
 		}
 
 		var want everything
-		if err := json.Unmarshal(text, &want); err != nil && !fraction.Match(text) { // Kick takes 1.0 for an integer
+		if err := json.Unmarshal(text, &want); err != nil && !lenient.Match(text) {
 			t.Fatalf("got %+v, but encoding/json says: %v", got, err)
 		} else if err == nil {
 			rounded := got
