@@ -14,31 +14,23 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick/kicktest"
 	"github.com/kickgo/kickgo/kick/mcp"
 	"github.com/kickgo/kickgo/kick/routing"
 )
 
-func askTool(name string) mcp.Tool { return mcp.Tool{Name: name, Description: "A test."} }
-
-func askProvide(t *testing.T, server *mcp.Server, tools ...mcp.CustomTool) {
-	t.Helper()
-	if err := server.RegisterProvider(mcp.ToolProvider{Name: "test", Tools: tools}); err != nil {
-		t.Fatal(err)
-	}
-}
-
-type askPerson struct {
+type personForm struct {
 	Name string `json:"name" validate:"required,excludes=!"`
 }
 
-func askName[In any](ctx context.Context, _ In) (string, error) {
-	who, err := mcp.Elicit[askPerson](ctx, "name", "Who?")
+func greetByName[In any](ctx context.Context, _ In) (string, error) {
+	who, err := mcp.Elicit[personForm](ctx, "name", "Who?")
 	return "Hello, " + who.Name, err
 }
 
-// askAnswers gives each answer in turn and then keeps to the last. It notes the messages in asked.
-func askAnswers(asked *[]string, answers ...any) kicktest.ClientOption {
+// answeringInTurn gives each answer in turn and then keeps to the last. It notes the messages in asked.
+func answeringInTurn(asked *[]string, answers ...any) kicktest.ClientOption {
 	return kicktest.Answering(func(message string) (any, error) {
 		if asked != nil {
 			*asked = append(*asked, message)
@@ -52,51 +44,51 @@ func askAnswers(asked *[]string, answers ...any) kicktest.ClientOption {
 	})
 }
 
-var askAda = resParams{"name": "Ada"}
+var adaAnswer = jsonObject{"name": "Ada"}
 
-func askByHand(o *sdk.ClientOptions) {
-	askAnswers(nil, askAda)(o)
+func answeringByHand(o *sdk.ClientOptions) {
+	answeringInTurn(nil, adaAnswer)(o)
 	o.MultiRoundTrip = &sdk.MultiRoundTripOptions{Disabled: true}
 }
 
-// askRound sends one round of a call, and accepts the question "name" as Ada.
-func askRound(t *testing.T, app *kicktest.App, tool, arguments, state string) (*sdk.CallToolResult, error) {
-	return app.MCP(kicktest.Modern, askByHand).SDK.CallTool(t.Context(), &sdk.CallToolParams{
+// sendRound sends one round of a call, and accepts the question "name" as Ada.
+func sendRound(t *testing.T, app *kicktest.App, tool, arguments, state string) (*sdk.CallToolResult, error) {
+	return app.MCP(kicktest.Modern, answeringByHand).SDK.CallTool(t.Context(), &sdk.CallToolParams{
 		Name: tool, Arguments: json.RawMessage(arguments), RequestState: state,
-		InputResponses: sdk.InputResponseMap{"name": &sdk.ElicitResult{Action: "accept", Content: askAda}},
+		InputResponses: sdk.InputResponseMap{"name": &sdk.ElicitResult{Action: "accept", Content: adaAnswer}},
 	})
 }
 
-func askBegin(t *testing.T, app *kicktest.App, tool, arguments string) (state string) {
+func firstRound(t *testing.T, app *kicktest.App, tool, arguments string) (state string) {
 	t.Helper()
-	result, err := askRound(t, app, tool, arguments, "")
+	result, err := sendRound(t, app, tool, arguments, "")
 	if err != nil || !result.NeedsInput() { // since an answer without state is not taken
-		t.Fatalf("%s, %v", resJSON(result), err)
+		t.Fatalf("%s, %v", jsonOf(result), err)
 	}
 	return result.RequestState
 }
 
-// askFinish returns the next round's result as JSON, or its refusal.
-func askFinish(t *testing.T, app *kicktest.App, tool, arguments, state string) string {
-	result, err := askRound(t, app, tool, arguments, state)
+// nextRound returns the next round's result as JSON, or its refusal.
+func nextRound(t *testing.T, app *kicktest.App, tool, arguments, state string) string {
+	result, err := sendRound(t, app, tool, arguments, state)
 	if err != nil {
-		return resRefusal(nil, err)
+		return refusalOf(nil, err)
 	}
-	return resJSON(result)
+	return jsonOf(result)
 }
 
 func TestEverySortOfHandlerCanAsk(t *testing.T) {
 	t.Parallel()
-	app, server := resApp(t, mcp.Options{}, routing.Get("/hi", askName[routing.None], askTool("route"), mcp.Resource{URI: "r://hi"}))
-	askProvide(t, server, mcp.NewTool(askTool("custom"), askName[routing.None]))
-	resPrompts(t, server, mcp.NewPrompt(mcp.Prompt{Name: "p"}, func(ctx context.Context, in resID) ([]mcp.Message, error) {
-		greeting, err := askName(ctx, in)
-		return resSay(greeting), err
+	app, server := bootPlain(t, mcp.Options{}, routing.Get("/hi", greetByName[routing.None], toolNamed("route"), mcp.Resource{URI: "r://hi"}))
+	provideTools(t, server, mcp.NewTool(toolNamed("custom"), greetByName[routing.None]))
+	providePrompts(t, server, mcp.NewPrompt(mcp.Prompt{Name: "p"}, func(ctx context.Context, in byID) ([]mcp.Message, error) {
+		greeting, err := greetByName(ctx, in)
+		return userSays(greeting), err
 	}))
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
-		s := app.In(t).MCP(era, askAnswers(nil, askAda))
-		for _, got := range []string{s.Call("route", nil).Text, s.Call("custom", nil).Text, s.Read("r://hi"), resPrompt(t, s, "p", map[string]string{"id": "1"})} {
-			resHas(t, got, "Hello, Ada")
+		s := app.In(t).MCP(era, answeringInTurn(nil, adaAnswer))
+		for _, got := range []string{s.Call("route", nil).Text, s.Call("custom", nil).Text, s.Read("r://hi"), getPrompt(t, s, "p", map[string]string{"id": "1"})} {
+			expect.Contains(t, got, "Hello, Ada")
 		}
 	})
 }
@@ -109,38 +101,38 @@ func TestAFormComesFromItsAnswersTags(t *testing.T) {
 		Email  *string  `json:"email" validate:"omitnil,email"`
 		Extras []string `json:"extras" validate:"dive,oneof=a b"`
 	}
-	app, _ := resApp(t, mcp.Options{},
-		routing.Post("/order", func(ctx context.Context, _ routing.None) (order, error) { return mcp.Elicit[order](ctx, "o", "What?") }, askTool("order")),
+	app, _ := bootPlain(t, mcp.Options{},
+		routing.Post("/order", func(ctx context.Context, _ routing.None) (order, error) { return mcp.Elicit[order](ctx, "o", "What?") }, toolNamed("order")),
 		routing.Post("/sure", func(ctx context.Context, _ routing.None) (struct{}, error) {
 			return mcp.Elicit[struct{}](ctx, "s", "Sure?")
-		}, askTool("sure")),
+		}, toolNamed("sure")),
 		routing.Post("/nested", func(ctx context.Context, _ routing.None) (any, error) {
 			return mcp.Elicit[struct{ O order }](ctx, "n", "?")
-		}, askTool("nested")))
-	resHas(t, resPost(app, "tools/call", resParams{"name": "order"}).Body, `"mode":"form"`, `"size":{"type":"string","description":"How big","enum":["s","m"]},"count":`,
+		}, toolNamed("nested")))
+	expect.Contains(t, postModern(app, "tools/call", jsonObject{"name": "order"}).Body, `"mode":"form"`, `"size":{"type":"string","description":"How big","enum":["s","m"]},"count":`,
 		`"default":2`, `"maximum":9`, `"format":"email"`, `"items":{"type":"string","enum":["a","b"]}`, `"required":["size"]`)
-	resHas(t, resPost(app, "tools/call", resParams{"name": "sure"}).Body, `"properties":{}`)
+	expect.Contains(t, postModern(app, "tools/call", jsonObject{"name": "sure"}).Body, `"properties":{}`)
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
-		s := app.In(t).MCP(era, askAnswers(nil, resParams{"size": "m", "extras": []string{"b"}}, nil))
-		resSame(t, s.Call("order", nil).Text, `{"size":"m","count":2,"email":null,"extras":["b"]}`)
-		resSame(t, s.Call("sure", nil), kicktest.Result{Text: "{}"})
-		resHas(t, s.Call("nested", nil).Text, `"status":500`)
+		s := app.In(t).MCP(era, answeringInTurn(nil, jsonObject{"size": "m", "extras": []string{"b"}}, nil))
+		expect.Equal(t, s.Call("order", nil).Text, `{"size":"m","count":2,"email":null,"extras":["b"]}`)
+		expect.Equal(t, s.Call("sure", nil), kicktest.Result{Text: "{}"})
+		expect.Contains(t, s.Call("nested", nil).Text, `"status":500`)
 	})
 }
 
 func TestARawSchemaIsShownAndHeldTo(t *testing.T) {
 	t.Parallel()
 	schema := json.RawMessage("{\"type\": \"object\",\n\"properties\": {\"name\": {\"type\": \"string\", \"maxLength\": 3}}}")
-	app, _ := resApp(t, mcp.Options{}, routing.Post("/raw", func(ctx context.Context, _ routing.None) (string, error) {
+	app, _ := bootPlain(t, mcp.Options{}, routing.Post("/raw", func(ctx context.Context, _ routing.None) (string, error) {
 		mcp.Progress(ctx, 1, 2, "") // so that the question travels as an event, which has one line
 		answer, err := mcp.ElicitSchema(ctx, "name", "Who?", schema)
 		return string(answer), err
-	}, askTool("raw")))
-	long := resParams{"name": "raw", "requestState": askBegin(t, app, "raw", "{}"), "inputResponses": resParams{"name": resParams{"action": "accept", "content": resParams{"name": "Adaline"}}}}
-	resHas(t, resPost(app, "tools/call", long).Body, "input_required", "was not accepted")
+	}, toolNamed("raw")))
+	long := jsonObject{"name": "raw", "requestState": firstRound(t, app, "raw", "{}"), "inputResponses": jsonObject{"name": jsonObject{"action": "accept", "content": jsonObject{"name": "Adaline"}}}}
+	expect.Contains(t, postModern(app, "tools/call", long).Body, "input_required", "was not accepted")
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
-		result, err := app.In(t).MCP(era, askAnswers(nil, askAda)).SDK.CallTool(t.Context(), &sdk.CallToolParams{Name: "raw", Meta: sdk.Meta{"progressToken": 1}})
-		resHas(t, fmt.Sprint(resJSON(result), err), `{\"name\":\"Ada\"}`)
+		result, err := app.In(t).MCP(era, answeringInTurn(nil, adaAnswer)).SDK.CallTool(t.Context(), &sdk.CallToolParams{Name: "raw", Meta: sdk.Meta{"progressToken": 1}})
+		expect.Contains(t, fmt.Sprint(jsonOf(result), err), `{\"name\":\"Ada\"}`)
 	})
 }
 
@@ -148,33 +140,33 @@ func TestManyRoundsKeepEarlierAnswersAndOneOperationID(t *testing.T) {
 	t.Parallel()
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		ids := map[string]int{}
-		app, _ := resApp(t, mcp.Options{}, routing.Post("/many", func(ctx context.Context, _ routing.None) (names string, _ error) {
+		app, _ := bootPlain(t, mcp.Options{}, routing.Post("/many", func(ctx context.Context, _ routing.None) (names string, _ error) {
 			id, _ := mcp.OperationID(ctx)
 			ids[id]++
 			for i := range 12 {
-				who, err := mcp.Elicit[askPerson](ctx, fmt.Sprint(i), "Who?")
+				who, err := mcp.Elicit[personForm](ctx, fmt.Sprint(i), "Who?")
 				if names += who.Name[:min(1, len(who.Name))]; err != nil {
 					return "", err
 				}
 			}
 			return names, nil
-		}, askTool("many")))
-		s := app.MCP(era, askByHand)
+		}, toolNamed("many")))
+		s := app.MCP(era, answeringByHand)
 		for range 2 {
 			params := &sdk.CallToolParams{Name: "many"}
 			result, err := s.SDK.CallTool(t.Context(), params)
 			for err == nil && result.NeedsInput() {
 				params.RequestState, params.InputResponses = result.RequestState, sdk.InputResponseMap{}
 				for key := range result.InputRequests {
-					params.InputResponses[key] = &sdk.ElicitResult{Action: "accept", Content: askAda}
+					params.InputResponses[key] = &sdk.ElicitResult{Action: "accept", Content: adaAnswer}
 				}
 				result, err = s.SDK.CallTool(t.Context(), params)
 			}
-			resHas(t, fmt.Sprint(resJSON(result), err), `"AAAAAAAAAAAA"`)
+			expect.Contains(t, fmt.Sprint(jsonOf(result), err), `"AAAAAAAAAAAA"`)
 		}
-		resSame(t, len(ids), 2)
+		expect.Equal(t, len(ids), 2)
 		for _, runs := range ids {
-			resSame(t, runs, 13)
+			expect.Equal(t, runs, 13)
 		}
 	})
 }
@@ -182,13 +174,13 @@ func TestManyRoundsKeepEarlierAnswersAndOneOperationID(t *testing.T) {
 func TestSeveralInputsGoOutInOneRound(t *testing.T) {
 	t.Parallel()
 	var runs atomic.Int32
-	app, _ := resApp(t, mcp.Options{}, routing.Post("/all", func(ctx context.Context, in routing.None) (string, error) {
+	app, _ := bootPlain(t, mcp.Options{}, routing.Post("/all", func(ctx context.Context, in routing.None) (string, error) {
 		runs.Add(1)
-		greeting, noName := askName(ctx, in)
+		greeting, noName := greetByName(ctx, in)
 		reply, noReply := mcp.RequestInput(ctx, "reply", mcp.MethodSample, json.RawMessage(`{"messages":[],"maxTokens":1}`))
 		roots, noRoots := mcp.RequestInput(ctx, "roots", mcp.MethodRoots, nil)
 		return fmt.Sprintf("%s %s %s %v", greeting, reply, roots, mcp.CapabilitiesOf(ctx)), errors.Join(noName, noReply, noRoots)
-	}, askTool("all")))
+	}, toolNamed("all")))
 	//nolint:staticcheck // sampling is deprecated, and still in use
 	model := func(o *sdk.ClientOptions) {
 		o.CreateMessageHandler = func(context.Context, *sdk.CreateMessageRequest) (*sdk.CreateMessageResult, error) {
@@ -196,38 +188,38 @@ func TestSeveralInputsGoOutInOneRound(t *testing.T) {
 		}
 	}
 	for _, era := range []kicktest.Era{kicktest.Modern, kicktest.Legacy} {
-		resHas(t, app.MCP(era, askAnswers(nil, askAda), model).Call("all", nil).Text, "Hello, Ada", "Paris", `"roots":[]`, "{true true true}")
-		resSame(t, runs.Swap(0), 2)
+		expect.Contains(t, app.MCP(era, answeringInTurn(nil, adaAnswer), model).Call("all", nil).Text, "Hello, Ada", "Paris", `"roots":[]`, "{true true true}")
+		expect.Equal(t, runs.Swap(0), 2)
 	}
-	resHas(t, resPost(app, "tools/call", resParams{"name": "all"}).Body, "-32021", `"requiredCapabilities":{"roots":{},"sampling":{}}`)
+	expect.Contains(t, postModern(app, "tools/call", jsonObject{"name": "all"}).Body, "-32021", `"requiredCapabilities":{"roots":{},"sampling":{}}`)
 	app.Do(http.MethodPost, "/api/v1/all", nil).Problem(http.StatusPreconditionRequired)
 }
 
 func TestDeclineCancelAndABadAnswerAreNotAYes(t *testing.T) {
 	t.Parallel()
-	app, _ := resApp(t, mcp.Options{}, routing.Post("/hi", askName[routing.None], askTool("hi")))
+	app, _ := bootPlain(t, mcp.Options{}, routing.Post("/hi", greetByName[routing.None], toolNamed("hi")))
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		var asked []string
-		s := app.In(t).MCP(era, askAnswers(&asked, mcp.ErrDeclined, mcp.ErrCancelled, resParams{"name": "Ada!"}, askAda))
-		resSame(t, s.Call("hi", nil), kicktest.Result{Text: `{"error":{"code":"declined","message":"the user declined"}}`, IsError: true})
-		resHas(t, s.Call("hi", nil).Text, `"cancelled"`)
-		resSame(t, s.Call("hi", nil).Text, "Hello, Ada")
-		resHas(t, asked[len(asked)-1], "Who?", "was not accepted", "name")
+		s := app.In(t).MCP(era, answeringInTurn(&asked, mcp.ErrDeclined, mcp.ErrCancelled, jsonObject{"name": "Ada!"}, adaAnswer))
+		expect.Equal(t, s.Call("hi", nil), kicktest.Result{Text: `{"error":{"code":"declined","message":"the user declined"}}`, IsError: true})
+		expect.Contains(t, s.Call("hi", nil).Text, `"cancelled"`)
+		expect.Equal(t, s.Call("hi", nil).Text, "Hello, Ada")
+		expect.Contains(t, asked[len(asked)-1], "Who?", "was not accepted", "name")
 	})
 }
 
 func TestQuestionsThatCouldNeverEndDo(t *testing.T) {
 	t.Parallel()
-	app, _ := resApp(t, mcp.Options{}, routing.Post("/hi", askName[routing.None], askTool("hi")),
+	app, _ := bootPlain(t, mcp.Options{}, routing.Post("/hi", greetByName[routing.None], toolNamed("hi")),
 		routing.Post("/reuse", func(ctx context.Context, in routing.None) (any, error) {
-			if _, err := askName(ctx, in); err != nil {
+			if _, err := greetByName(ctx, in); err != nil {
 				return nil, err
 			}
-			return mcp.Elicit[askPerson](ctx, "name", "And who else?")
-		}, askTool("reuse")))
-	resHas(t, app.MCP(kicktest.Legacy, askAnswers(nil, resParams{"name": "Ada!"})).Call("hi", nil).Text, "no_answer", "10 times")
+			return mcp.Elicit[personForm](ctx, "name", "And who else?")
+		}, toolNamed("reuse")))
+	expect.Contains(t, app.MCP(kicktest.Legacy, answeringInTurn(nil, jsonObject{"name": "Ada!"})).Call("hi", nil).Text, "no_answer", "10 times")
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
-		resHas(t, app.In(t).MCP(era, askAnswers(nil, askAda)).Call("reuse", nil).Text, `"status":500`)
+		expect.Contains(t, app.In(t).MCP(era, answeringInTurn(nil, adaAnswer)).Call("reuse", nil).Text, `"status":500`)
 	})
 }
 
@@ -235,7 +227,7 @@ func TestAChangedQuestionIsPutAgain(t *testing.T) {
 	t.Parallel()
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		runs := 0
-		app, _ := resApp(t, mcp.Options{}, routing.Post("/purge", func(ctx context.Context, _ routing.None) (string, error) {
+		app, _ := bootPlain(t, mcp.Options{}, routing.Post("/purge", func(ctx context.Context, _ routing.None) (string, error) {
 			runs++
 			message, schema := "Delete 3?", `{"type":"object","properties":{}}`
 			if runs > 1 {
@@ -246,10 +238,10 @@ func TestAChangedQuestionIsPutAgain(t *testing.T) {
 			}
 			_, err := mcp.ElicitSchema(ctx, "sure", message, json.RawMessage(schema))
 			return "deleted", err
-		}, askTool("purge")))
+		}, toolNamed("purge")))
 		var asked []string
-		resSame(t, app.MCP(era, askAnswers(&asked, resParams{})).Call("purge", nil).Text, "deleted")
-		resSame(t, strings.Join(asked, " "), "Delete 3? Delete 300? Delete 300?")
+		expect.Equal(t, app.MCP(era, answeringInTurn(&asked, jsonObject{})).Call("purge", nil).Text, "deleted")
+		expect.Equal(t, strings.Join(asked, " "), "Delete 3? Delete 300? Delete 300?")
 	})
 }
 
@@ -262,51 +254,51 @@ func TestStateHoldsOnlyForTheCallThatItCameFrom(t *testing.T) {
 	const arguments, refused = `{"a":9007199254740993,"b":2}`, "-32602 the request state is not valid"
 	for _, gate := range []*mcp.Auth{{}, nil} {
 		boot := func(key string) *kicktest.App {
-			app, _ := resApp(t, mcp.Options{Auth: gate, RequestStateKey: []byte(strings.Repeat(key, 32))},
-				routing.Post("/hi", askName[pair], askTool("hi")), routing.Post("/other", askName[pair], askTool("other")))
+			app, _ := bootPlain(t, mcp.Options{Auth: gate, RequestStateKey: []byte(strings.Repeat(key, 32))},
+				routing.Post("/hi", greetByName[pair], toolNamed("hi")), routing.Post("/other", greetByName[pair], toolNamed("other")))
 			return app.As("ada")
 		}
 		ada := boot("k")
-		state := askBegin(t, ada, "hi", arguments)
-		resHas(t, askFinish(t, ada, "hi", `{"b":2, "a":9007199254740993}`, state), "Hello, Ada")
-		resHas(t, askFinish(t, boot("k"), "hi", arguments, state), "Hello, Ada")
+		state := firstRound(t, ada, "hi", arguments)
+		expect.Contains(t, nextRound(t, ada, "hi", `{"b":2, "a":9007199254740993}`, state), "Hello, Ada")
+		expect.Contains(t, nextRound(t, boot("k"), "hi", arguments, state), "Hello, Ada")
 		if gate != nil { // which knows the subject, whatever the token
-			resHas(t, askFinish(t, ada.As("ada-again"), "hi", arguments, state), "Hello, Ada")
+			expect.Contains(t, nextRound(t, ada.As("ada-again"), "hi", arguments, state), "Hello, Ada")
 		}
-		resHas(t, askFinish(t, boot("j"), "hi", arguments, state), refused)
-		resHas(t, askFinish(t, ada.As("bob"), "hi", arguments, state), refused)
-		resHas(t, askFinish(t, ada.WithHost("other.test"), "hi", arguments, state), refused)
-		resHas(t, askFinish(t, ada, "other", arguments, state), refused)
-		resHas(t, askFinish(t, ada, "hi", `{"a":9007199254740992,"b":2}`, state), refused)
+		expect.Contains(t, nextRound(t, boot("j"), "hi", arguments, state), refused)
+		expect.Contains(t, nextRound(t, ada.As("bob"), "hi", arguments, state), refused)
+		expect.Contains(t, nextRound(t, ada.WithHost("other.test"), "hi", arguments, state), refused)
+		expect.Contains(t, nextRound(t, ada, "other", arguments, state), refused)
+		expect.Contains(t, nextRound(t, ada, "hi", `{"a":9007199254740992,"b":2}`, state), refused)
 		for _, tampered := range []string{"x" + state[1:], state[:len(state)-1], state + "A", "."} {
-			resHas(t, askFinish(t, ada, "hi", arguments, tampered), refused)
+			expect.Contains(t, nextRound(t, ada, "hi", arguments, tampered), refused)
 		}
 	}
 }
 
 func TestAReplayHasTheSameOperationID(t *testing.T) {
 	t.Parallel()
-	app, _ := resApp(t, mcp.Options{}, routing.Post("/pay", func(ctx context.Context, in routing.None) (string, error) {
-		_, _ = askName(ctx, in) // an open question stops the call even so
+	app, _ := bootPlain(t, mcp.Options{}, routing.Post("/pay", func(ctx context.Context, in routing.None) (string, error) {
+		_, _ = greetByName(ctx, in) // an open question stops the call even so
 		return mcp.OperationID(ctx)
-	}, askTool("pay")))
-	state := askBegin(t, app, "pay", "{}")
-	first := askFinish(t, app, "pay", "{}", state)
-	resSame(t, askFinish(t, app, "pay", "{}", state), first)
-	resLacks(t, askFinish(t, app, "pay", "{}", askBegin(t, app, "pay", "{}")), first)
+	}, toolNamed("pay")))
+	state := firstRound(t, app, "pay", "{}")
+	first := nextRound(t, app, "pay", "{}", state)
+	expect.Equal(t, nextRound(t, app, "pay", "{}", state), first)
+	expect.Lacks(t, nextRound(t, app, "pay", "{}", firstRound(t, app, "pay", "{}")), first)
 }
 
 func TestAQuestionWaitsOnlyForQuestionTimeout(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
-		app, _ := resApp(t, mcp.Options{QuestionTimeout: time.Minute, ToolTimeout: time.Second}, routing.Post("/hi", askName[routing.None], askTool("hi")))
+		app, _ := bootPlain(t, mcp.Options{QuestionTimeout: time.Minute, ToolTimeout: time.Second}, routing.Post("/hi", greetByName[routing.None], toolNamed("hi")))
 		for wait, want := range map[time.Duration][2]string{59 * time.Second: {"Hello, Ada", "Hello, Ada"}, 61 * time.Second: {"has expired", "none came within 1m0s"}} {
-			state := askBegin(t, app, "hi", "{}")
+			state := firstRound(t, app, "hi", "{}")
 			time.Sleep(wait)
-			resHas(t, askFinish(t, app, "hi", "{}", state), want[0])
-			slow := kicktest.Answering(func(string) (any, error) { time.Sleep(wait); return askAda, nil })
-			resHas(t, app.MCP(kicktest.Legacy, slow).Call("hi", nil).Text, want[1])
-			resSettle()
+			expect.Contains(t, nextRound(t, app, "hi", "{}", state), want[0])
+			slow := kicktest.Answering(func(string) (any, error) { time.Sleep(wait); return adaAnswer, nil })
+			expect.Contains(t, app.MCP(kicktest.Legacy, slow).Call("hi", nil).Text, want[1])
+			settle()
 		}
 	})
 }
@@ -314,11 +306,11 @@ func TestAQuestionWaitsOnlyForQuestionTimeout(t *testing.T) {
 func TestAClientThatCannotBeAskedIsToldSo(t *testing.T) {
 	t.Parallel()
 	for _, stateless := range []bool{false, true} {
-		app, _ := resApp(t, mcp.Options{Stateless: stateless}, routing.Post("/hi", askName[routing.None], askTool("hi")))
-		resHas(t, resRefusal(app.MCP(kicktest.Modern).SDK.CallTool(t.Context(), &sdk.CallToolParams{Name: "hi"})), "-32021", "elicitation")
-		resHas(t, app.MCP(kicktest.Legacy).Call("hi", nil).Text, "cannot_ask")
-		resSame(t, app.MCP(kicktest.Modern, askAnswers(nil, askAda)).Call("hi", nil).Text, "Hello, Ada")
-		resSame(t, app.MCP(kicktest.Legacy, askAnswers(nil, askAda)).Call("hi", nil).IsError, stateless)
+		app, _ := bootPlain(t, mcp.Options{Stateless: stateless}, routing.Post("/hi", greetByName[routing.None], toolNamed("hi")))
+		expect.Contains(t, refusalOf(app.MCP(kicktest.Modern).SDK.CallTool(t.Context(), &sdk.CallToolParams{Name: "hi"})), "-32021", "elicitation")
+		expect.Contains(t, app.MCP(kicktest.Legacy).Call("hi", nil).Text, "cannot_ask")
+		expect.Equal(t, app.MCP(kicktest.Modern, answeringInTurn(nil, adaAnswer)).Call("hi", nil).Text, "Hello, Ada")
+		expect.Equal(t, app.MCP(kicktest.Legacy, answeringInTurn(nil, adaAnswer)).Call("hi", nil).IsError, stateless)
 	}
 }
 
@@ -331,13 +323,13 @@ func TestAnOpenQuestionRollsBack(t *testing.T) {
 				committed = append(committed, outcome == nil)
 				return nil
 			})
-		app, _ := resApp(t, mcp.Options{}, routing.Post("/hi", func(ctx context.Context, in routing.None) (string, error) {
-			greeting, _ := askName(ctx, in) // even if the handler drops the error
+		app, _ := bootPlain(t, mcp.Options{}, routing.Post("/hi", func(ctx context.Context, in routing.None) (string, error) {
+			greeting, _ := greetByName(ctx, in) // even if the handler drops the error
 			return greeting, nil
-		}, transaction, askTool("hi")))
+		}, transaction, toolNamed("hi")))
 		app.Do(http.MethodPost, "/api/v1/hi", nil).Problem(http.StatusPreconditionRequired)
-		resSame(t, app.MCP(era, askAnswers(nil, askAda)).Call("hi", nil).Text, "Hello, Ada")
-		resSame(t, fmt.Sprint(committed), "[false false true]")
+		expect.Equal(t, app.MCP(era, answeringInTurn(nil, adaAnswer)).Call("hi", nil).Text, "Hello, Ada")
+		expect.Equal(t, fmt.Sprint(committed), "[false false true]")
 	})
 }
 
@@ -347,17 +339,17 @@ func TestPlainHTTPCallersAnswerAfter428(t *testing.T) {
 		ID   string `path:"id"`
 		Note string `json:"note"`
 	}
-	app, _ := resApp(t, mcp.Options{}, routing.Post("/hi/:id", askName[in]))
+	app, _ := bootPlain(t, mcp.Options{}, routing.Post("/hi/:id", greetByName[in]))
 	const path, body = "/api/v1/hi/1", `{"note":"a"}`
 	first := app.As("ada").Do(http.MethodPost, path, body)
 	state, _ := first.Problem(http.StatusPreconditionRequired).Extensions["state"].(string)
-	resHas(t, first.Header.Get("Cache-Control")+first.Body, "no-store", `"code":"input_required"`, `"name":{"mode":"form","message":"Who?","requestedSchema":`)
+	expect.Contains(t, first.Header.Get("Cache-Control")+first.Body, "no-store", `"code":"input_required"`, `"name":{"mode":"form","message":"Who?","requestedSchema":`)
 
 	answering := func(answer string) *kicktest.App {
 		return app.As("ada").WithHeader(mcp.StateHeader, state).WithHeader(mcp.AnswersHeader, `{"name":`+answer+`}`)
 	}
 	ada := answering(`{"action":"accept","content":{"name":"Ad\u00e9"}}`)
-	resSame(t, ada.Do(http.MethodPost, path, ` { "note": "a" }`).Body, "Hello, Adé")
+	expect.Equal(t, ada.Do(http.MethodPost, path, ` { "note": "a" }`).Body, "Hello, Adé")
 	for answer, status := range map[string]int{
 		`{"action":"decline"}`: 409, `{"action":"cancel"}`: 409, "{": 400,
 		`{"action":"accept"}`: 428, `{"action":"accept","content":{"name":5}}`: 428, `{"action":"accept","content":[]}`: 428, `{"action":"yes"}`: 428, "null": 428, "true": 428,
@@ -375,8 +367,8 @@ func TestPlainHTTPCallersAnswerAfter428(t *testing.T) {
 
 func TestPlainHTTPCallersCanOnlyBeAskedForms(t *testing.T) {
 	t.Parallel()
-	app, _ := resApp(t, mcp.Options{}, routing.Post("/roots", func(ctx context.Context, _ routing.None) (json.RawMessage, error) {
-		resSame(t, mcp.CapabilitiesOf(ctx), mcp.Capabilities{Elicitation: true})
+	app, _ := bootPlain(t, mcp.Options{}, routing.Post("/roots", func(ctx context.Context, _ routing.None) (json.RawMessage, error) {
+		expect.Equal(t, mcp.CapabilitiesOf(ctx), mcp.Capabilities{Elicitation: true})
 		return mcp.RequestInput(ctx, "roots", mcp.MethodRoots, nil)
 	}))
 	app.Do(http.MethodPost, "/api/v1/roots", nil).Problem(http.StatusNotImplemented)

@@ -15,15 +15,15 @@ import (
 	"github.com/kickgo/kickgo/kick/routing"
 )
 
-// askCall calls a handler as a tool, for a user who gives every question the same answer.
-func askCall(handler func(context.Context, routing.None) (string, error), answer map[string]any) {
+// callAnswering calls a handler as a tool, for a user who gives every question the same answer.
+func callAnswering(handler func(context.Context, routing.None) (string, error), answer map[string]any) {
 	user := &sdk.ClientOptions{ElicitationHandler: func(_ context.Context, r *sdk.ElicitRequest) (*sdk.ElicitResult, error) {
 		fmt.Println(r.Params.Message)
 		return &sdk.ElicitResult{Action: "accept", Content: answer}, nil
 	}}
-	client, stop := resConnect(mcp.Adapter(mcp.Options{Name: "example"}), user, routing.Post("/tool", handler, askTool("tool")))
+	client, stop := connectInMemory(mcp.Adapter(mcp.Options{Name: "example"}), user, routing.Post("/tool", handler, toolNamed("tool")))
 	defer stop()
-	fmt.Println(resMust(client.CallTool(context.Background(), &sdk.CallToolParams{Name: "tool"})).Content[0].(*sdk.TextContent).Text)
+	fmt.Println(must(client.CallTool(context.Background(), &sdk.CallToolParams{Name: "tool"})).Content[0].(*sdk.TextContent).Text)
 }
 
 func ExampleElicit() {
@@ -43,14 +43,14 @@ func ExampleElicit() {
 		return "Deleted them.", nil
 	}
 
-	askCall(purge, map[string]any{"sure": true})
+	callAnswering(purge, map[string]any{"sure": true})
 	// Output:
 	// Delete 3 drafts?
 	// Deleted them.
 }
 
 func ExampleElicitSchema() {
-	askCall(func(ctx context.Context, _ routing.None) (string, error) {
+	callAnswering(func(ctx context.Context, _ routing.None) (string, error) {
 		answer, err := mcp.ElicitSchema(ctx, "plan", "Which plan?", json.RawMessage(`{"type": "object", "required": ["plan"], "properties": {
 			"plan": {"type": "string", "oneOf": [{"const": "s", "title": "Small"}, {"const": "l", "title": "Large"}]}
 		}}`))
@@ -62,7 +62,7 @@ func ExampleElicitSchema() {
 }
 
 func ExampleRequestInput() {
-	askCall(func(ctx context.Context, _ routing.None) (string, error) {
+	callAnswering(func(ctx context.Context, _ routing.None) (string, error) {
 		if !mcp.CapabilitiesOf(ctx).Roots {
 			return "This client has no roots.", nil
 		}
@@ -86,7 +86,7 @@ func ExampleElicit_plainHTTP() {
 		refunded[id] = true
 		return "Refunded.", nil
 	}
-	app := resMust(kick.Config{Logger: slog.New(slog.DiscardHandler)}.Bootstrap(resModules(routing.Post("/refund", refund)), mcp.Adapter(mcp.Options{Name: "billing"})))
+	app := must(kick.Config{Logger: slog.New(slog.DiscardHandler)}.Bootstrap(plainModules(routing.Post("/refund", refund)), mcp.Adapter(mcp.Options{Name: "billing"})))
 	post := func(header http.Header) *httptest.ResponseRecorder {
 		w, r := httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, "/api/v1/refund", nil)
 		r.Header = header

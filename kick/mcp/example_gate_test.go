@@ -16,19 +16,18 @@ import (
 	"github.com/kickgo/kickgo/kick/routing"
 )
 
-// gateBilling has one tool, pay, which says who called it and where.
-func gateBilling(opts ...routing.Option) kick.Module {
+// billingModule has one tool, pay, which says who called it and where.
+func billingModule(opts ...routing.Option) kick.Module {
 	pay := func(ctx context.Context, _ routing.None) (string, error) {
 		if caller, ok := auth.Caller.Lookup(ctx); ok {
 			return "paid by " + caller.Subject, nil
 		}
 		return "paid at " + routing.ClientOf(ctx).Host, nil
 	}
-	routes := gateRoutes{routing.Post("/pay", pay, routing.Options(opts), mcp.Tool{Name: "pay", Description: "Pay the bill."})}
-	return kick.Module{Name: "billing", Controllers: []kick.Mount{kick.Controller("/", func() gateRoutes { return routes })}}
+	return table{routing.Post("/pay", pay, routing.Options(opts), mcp.Tool{Name: "pay", Description: "Pay the bill."})}.Module()
 }
 
-func gateStart(adapter kick.Adapter, modules ...kick.Module) *kick.App {
+func startApp(adapter kick.Adapter, modules ...kick.Module) *kick.App {
 	app, err := kick.Config{NoRequestLog: true}.Bootstrap(modules, adapter)
 	if err != nil {
 		log.Fatal(err)
@@ -36,8 +35,8 @@ func gateStart(adapter kick.Adapter, modules ...kick.Module) *kick.App {
 	return app
 }
 
-// gatePay calls pay as a 2025 client with no session, and prints the answer. Headers are names and values.
-func gatePay(app *kick.App, url string, headers ...string) {
+// callPay calls pay as a 2025 client with no session, and prints the answer. Headers are names and values.
+func callPay(app *kick.App, url string, headers ...string) {
 	r, _ := http.NewRequest(http.MethodPost, url, strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"pay"}}`))
 	r.Header.Set("Content-Type", "application/json")
 	r.Header.Set("Accept", "application/json, text/event-stream")
@@ -66,11 +65,11 @@ func ExampleAuth() {
 		Global: []routing.Option{auth.Guard()},
 	}
 	adapter := mcp.Adapter(mcp.Options{Name: "billing", Stateless: true, Auth: &mcp.Auth{}})
-	app := gateStart(adapter, guard, gateBilling(auth.Scopes("billing:write")))
+	app := startApp(adapter, guard, billingModule(auth.Scopes("billing:write")))
 
-	gatePay(app, "/_mcp/messages")
-	gatePay(app, "/_mcp/messages", "Authorization", "Bearer bob-token")
-	gatePay(app, "/_mcp/messages", "Authorization", "Bearer ada-token")
+	callPay(app, "/_mcp/messages")
+	callPay(app, "/_mcp/messages", "Authorization", "Bearer bob-token")
+	callPay(app, "/_mcp/messages", "Authorization", "Bearer ada-token")
 	// Output:
 	// 401 Bearer
 	// 403 Bearer error="insufficient_scope", scope="billing:write"
@@ -92,10 +91,10 @@ func ExampleProtectedResource() {
 			AuthorizationServersFunc: func(req mcp.RequestInfo) []string { return []string{"https://login." + req.Host} },
 		},
 	})
-	app := gateStart(adapter, gateBilling())
+	app := startApp(adapter, billingModule())
 
-	gatePay(app, "https://acme.example.com/mcp", "Authorization", "Bearer acme-token")
-	gatePay(app, "https://globex.example.com/mcp", "Authorization", "Bearer acme-token")
+	callPay(app, "https://acme.example.com/mcp", "Authorization", "Bearer acme-token")
+	callPay(app, "https://globex.example.com/mcp", "Authorization", "Bearer acme-token")
 	// Output:
 	// 200 {"jsonrpc":"2.0","id":1,"result":{"content":[{"type":"text","text":"paid at acme.example.com"}]}}
 	// 401 Bearer error="invalid_token", resource_metadata="https://globex.example.com/.well-known/oauth-protected-resource/mcp"
@@ -110,11 +109,11 @@ func ExampleOptions_tenants() {
 			return tool.Name != "pay" || plans[routing.Client{Host: call.Host}.Hostname()] == "pro"
 		},
 	})
-	app := gateStart(adapter, gateBilling())
+	app := startApp(adapter, billingModule())
 
-	gatePay(app, "https://acme.example.com:8443/mcp")
-	gatePay(app, "https://globex.example.com/mcp")
-	gatePay(app, "https://other.example.com/mcp")
+	callPay(app, "https://acme.example.com:8443/mcp")
+	callPay(app, "https://globex.example.com/mcp")
+	callPay(app, "https://other.example.com/mcp")
 	// Output:
 	// 200 {"jsonrpc":"2.0","id":1,"result":{"content":[{"type":"text","text":"paid at acme.example.com:8443"}]}}
 	// 200 {"jsonrpc":"2.0","id":1,"error":{"code":-32602,"message":"unknown tool \"pay\""}}
@@ -130,10 +129,10 @@ func ExampleOptions_deployment() {
 		AllowedOrigins: []string{"https://app.example.com"},
 		TrustProxy:     true,
 	})
-	app := gateStart(adapter, gateBilling())
+	app := startApp(adapter, billingModule())
 
-	gatePay(app, "/mcp", "X-Forwarded-Host", "api.example.com", "Origin", "https://app.example.com")
-	gatePay(app, "/mcp", "X-Forwarded-Host", "api.example.com", "Origin", "https://other.example.com")
+	callPay(app, "/mcp", "X-Forwarded-Host", "api.example.com", "Origin", "https://app.example.com")
+	callPay(app, "/mcp", "X-Forwarded-Host", "api.example.com", "Origin", "https://other.example.com")
 	// Output:
 	// 200 {"jsonrpc":"2.0","id":1,"result":{"content":[{"type":"text","text":"paid at api.example.com"}]}}
 	// 403 {"jsonrpc":"2.0","id":1,"error":{"code":-32000,"message":"the origin \"https://other.example.com\" is not allowed; see AllowedOrigins"}}

@@ -16,18 +16,18 @@ import (
 	"github.com/kickgo/kickgo/kick/routing"
 )
 
-func resMust[T any](value T, err error) T {
+func must[T any](value T, err error) T {
 	if err != nil {
 		log.Fatal(err)
 	}
 	return value
 }
 
-// resConnect boots an app with the routes, and connects a client to it in memory.
-func resConnect(server *mcp.Server, options *sdk.ClientOptions, routes ...routing.Route) (client *sdk.ClientSession, stop func()) {
-	app := resMust(kick.Config{Logger: slog.New(slog.DiscardHandler)}.Bootstrap(resModules(routes...), server))
+// connectInMemory boots an app with the routes, and connects a client to it in memory.
+func connectInMemory(server *mcp.Server, options *sdk.ClientOptions, routes ...routing.Route) (client *sdk.ClientSession, stop func()) {
+	app := must(kick.Config{Logger: slog.New(slog.DiscardHandler)}.Bootstrap(plainModules(routes...), server))
 	transport := &sdk.StreamableClientTransport{Endpoint: "http://localhost" + server.Path(), HTTPClient: app.Client()}
-	client = resMust(sdk.NewClient(&sdk.Implementation{Name: "example"}, options).Connect(context.Background(), transport, &sdk.ClientSessionOptions{ProtocolVersion: "2025-11-25"}))
+	client = must(sdk.NewClient(&sdk.Implementation{Name: "example"}, options).Connect(context.Background(), transport, &sdk.ClientSessionOptions{ProtocolVersion: "2025-11-25"}))
 	return client, func() {
 		_ = client.Close()
 		_ = app.Shutdown(context.Background())
@@ -50,9 +50,9 @@ func ExampleResource() {
 	}
 	route := routing.Get("/invoices/:id", get, mcp.Resource{URI: "invoices://{id}", Description: "One invoice."})
 
-	client, stop := resConnect(mcp.Adapter(mcp.Options{Name: "billing"}), nil, route)
+	client, stop := connectInMemory(mcp.Adapter(mcp.Options{Name: "billing"}), nil, route)
 	defer stop()
-	read := resMust(client.ReadResource(context.Background(), &sdk.ReadResourceParams{URI: "invoices://7"}))
+	read := must(client.ReadResource(context.Background(), &sdk.ReadResourceParams{URI: "invoices://7"}))
 	fmt.Println(read.Contents[0].MIMEType, read.Contents[0].Text)
 	// Output: application/json {"id":7,"total":120}
 }
@@ -75,10 +75,10 @@ func ExampleServer_RegisterResourceProvider() {
 		log.Fatal(err)
 	}
 
-	client, stop := resConnect(server, nil)
+	client, stop := connectInMemory(server, nil)
 	defer stop()
-	for _, entry := range resMust(client.ListResources(context.Background(), nil)).Resources {
-		fmt.Println(entry.URI, resMust(client.ReadResource(context.Background(), &sdk.ReadResourceParams{URI: entry.URI})).Contents[0].Text)
+	for _, entry := range must(client.ListResources(context.Background(), nil)).Resources {
+		fmt.Println(entry.URI, must(client.ReadResource(context.Background(), &sdk.ReadResourceParams{URI: entry.URI})).Contents[0].Text)
 	}
 	// Output: docs://refunds # All about refunds
 }
@@ -91,15 +91,15 @@ func ExampleServer_ResourceUpdated() {
 	}
 
 	updated := make(chan string, 1)
-	client, stop := resConnect(server,
+	client, stop := connectInMemory(server,
 		&sdk.ClientOptions{ResourceUpdatedHandler: func(_ context.Context, r *sdk.ResourceUpdatedNotificationRequest) { updated <- r.Params.URI }},
-		routing.Get("/balance", resGives(120), mcp.Resource{URI: "billing://balance"}),
+		routing.Get("/balance", gives(120), mcp.Resource{URI: "billing://balance"}),
 		routing.Post("/pay", pay, mcp.Tool{Name: "pay", Description: "Pay what is due."}))
 	defer stop()
 	if err := client.Subscribe(context.Background(), &sdk.SubscribeParams{URI: "billing://balance"}); err != nil {
 		panic(err)
 	}
-	resMust(client.CallTool(context.Background(), &sdk.CallToolParams{Name: "pay"}))
+	must(client.CallTool(context.Background(), &sdk.CallToolParams{Name: "pay"}))
 	fmt.Println(<-updated)
 	// Output: billing://balance
 }
@@ -121,9 +121,9 @@ func ExampleNewPrompt() {
 		log.Fatal(err)
 	}
 
-	client, stop := resConnect(server, nil)
+	client, stop := connectInMemory(server, nil)
 	defer stop()
-	got := resMust(client.GetPrompt(context.Background(), &sdk.GetPromptParams{Name: "remind", Arguments: map[string]string{"customer": "Acme"}}))
+	got := must(client.GetPrompt(context.Background(), &sdk.GetPromptParams{Name: "remind", Arguments: map[string]string{"customer": "Acme"}}))
 	fmt.Println(got.Messages[0].Content.(*sdk.TextContent).Text)
 	// Output: Remind Acme, who is 30 days late.
 }
@@ -139,9 +139,9 @@ func ExampleCompleter() {
 	}
 	resource := mcp.Resource{URI: "customers://{id}", Complete: customers}
 
-	client, stop := resConnect(mcp.Adapter(mcp.Options{Name: "billing"}), nil, routing.Get("/customers/:id", resEchoPath, resource))
+	client, stop := connectInMemory(mcp.Adapter(mcp.Options{Name: "billing"}), nil, routing.Get("/customers/:id", echoPathID, resource))
 	defer stop()
-	fmt.Println(resMust(client.Complete(context.Background(), &sdk.CompleteParams{
+	fmt.Println(must(client.Complete(context.Background(), &sdk.CompleteParams{
 		Ref: &sdk.CompleteReference{Type: "ref/resource", URI: resource.URI}, Argument: sdk.CompleteParamsArgument{Name: "id", Value: "ac"},
 	})).Completion.Values)
 	// Output: [acme acorn]
@@ -157,11 +157,11 @@ func ExampleProgress() {
 	}
 
 	heard := make(chan *sdk.ProgressNotificationParams, 2)
-	client, stop := resConnect(mcp.Adapter(mcp.Options{Name: "billing"}),
+	client, stop := connectInMemory(mcp.Adapter(mcp.Options{Name: "billing"}),
 		&sdk.ClientOptions{ProgressNotificationHandler: func(_ context.Context, r *sdk.ProgressNotificationClientRequest) { heard <- r.Params }},
 		routing.Post("/export", export, mcp.Tool{Name: "export", Description: "Export everything."}))
 	defer stop()
-	resMust(client.CallTool(context.Background(), &sdk.CallToolParams{Name: "export", Meta: sdk.Meta{"progressToken": 1}}))
+	must(client.CallTool(context.Background(), &sdk.CallToolParams{Name: "export", Meta: sdk.Meta{"progressToken": 1}}))
 	for range 2 {
 		p := <-heard
 		fmt.Println(p.Progress, "of", p.Total, p.Message)
@@ -179,14 +179,14 @@ func ExampleLog() {
 	}
 
 	heard := make(chan *sdk.LoggingMessageParams, 1)
-	client, stop := resConnect(mcp.Adapter(mcp.Options{Name: "billing"}),
+	client, stop := connectInMemory(mcp.Adapter(mcp.Options{Name: "billing"}),
 		&sdk.ClientOptions{LoggingMessageHandler: func(_ context.Context, r *sdk.LoggingMessageRequest) { heard <- r.Params }},
 		routing.Post("/export", export, mcp.Tool{Name: "export", Description: "Export everything."}))
 	defer stop()
 	if err := client.SetLoggingLevel(context.Background(), &sdk.SetLoggingLevelParams{Level: "info"}); err != nil {
 		panic(err)
 	}
-	resMust(client.CallTool(context.Background(), &sdk.CallToolParams{Name: "export"}))
+	must(client.CallTool(context.Background(), &sdk.CallToolParams{Name: "export"}))
 	message := <-heard
 	fmt.Println(message.Level, message.Data)
 	// Output: warning Skipped 3 drafts
@@ -198,9 +198,9 @@ func ExampleTool_paramHeader() {
 	}
 	report := func(_ context.Context, in Report) (string, error) { return in.Region, nil }
 
-	client, stop := resConnect(mcp.Adapter(mcp.Options{Name: "billing"}), nil, routing.Post("/report", report, mcp.Tool{Description: "Report on a region."}))
+	client, stop := connectInMemory(mcp.Adapter(mcp.Options{Name: "billing"}), nil, routing.Post("/report", report, mcp.Tool{Description: "Report on a region."}))
 	defer stop()
-	schema := resMust(client.ListTools(context.Background(), nil)).Tools[0].InputSchema.(map[string]any)
-	fmt.Println(resJSON(schema["properties"]))
+	schema := must(client.ListTools(context.Background(), nil)).Tools[0].InputSchema.(map[string]any)
+	fmt.Println(jsonOf(schema["properties"]))
 	// Output: {"region":{"minLength":1,"type":"string","x-mcp-header":"Region"}}
 }

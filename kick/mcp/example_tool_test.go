@@ -19,18 +19,18 @@ import (
 // toolDemo boots an app. Call prints the text of a tool's result, as a client gets it.
 func toolDemo(server *mcp.Server, routes ...routing.Route) (call func(tool, arguments string), stop func()) {
 	ctx := context.Background()
-	app, err := kick.Config{NoRequestLog: true}.Bootstrap([]kick.Module{toolRoutes(routes).module()}, server)
+	app, err := kick.Config{NoRequestLog: true}.Bootstrap([]kick.Module{table(routes).Module()}, server)
 	if err != nil {
 		log.Fatal(err)
 	}
 	transport := &sdk.StreamableClientTransport{Endpoint: "http://localhost" + server.Path(), HTTPClient: app.Client()}
-	session := toolMust(sdk.NewClient(&sdk.Implementation{Name: "example"}, nil).Connect(ctx, transport, nil))
+	session := must(sdk.NewClient(&sdk.Implementation{Name: "example"}, nil).Connect(ctx, transport, nil))
 	call = func(tool, arguments string) {
 		result, err := session.CallTool(ctx, &sdk.CallToolParams{Name: tool, Arguments: json.RawMessage(arguments)})
 		if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok {
 			fmt.Println(refusal.Message)
 		} else {
-			fmt.Println(toolMust(result, err).Content[0].(*sdk.TextContent).Text)
+			fmt.Println(must(result, err).Content[0].(*sdk.TextContent).Text)
 		}
 	}
 	return call, func() {
@@ -127,7 +127,7 @@ func ExampleToolError() {
 
 func ExampleServer_RegisterProvider() {
 	server := mcp.Adapter(mcp.Options{Name: "task-api"})
-	call, stop := toolDemo(server, routing.Get("/tasks", toolGives([]string{"Paint", "Sand"})))
+	call, stop := toolDemo(server, routing.Get("/tasks", gives([]string{"Paint", "Sand"})))
 	defer stop()
 
 	count := mcp.NewTool(mcp.Tool{Name: "count_tasks", Description: "Count the caller's tasks."},

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/kicktest"
 )
@@ -17,39 +18,39 @@ import (
 // FuzzEndpoint sends one request as bob to an app with the direct path and to one without.
 // Headers holds lines of "Name: value", which replace those of a good client. At and token are for [fuzzPut].
 func FuzzEndpoint(f *testing.F) {
-	twins := map[bool][2]*gateApp{}
+	twins := map[bool][2]*sampleApp{}
 	for _, stateless := range []bool{false, true} {
-		twins[stateless] = gateTwins(f, stateless)
+		twins[stateless] = bootTwins(f, stateless)
 		for _, app := range twins[stateless] {
 			close(app.boot(f, kick.Config{NoRequestLog: true}).release)
 		}
 	}
 	add := func(mode int, headers, body string) { f.Add(mode, headers, body, uint8(0), "null") }
-	for i, mode := range gateModes {
+	for i, mode := range endpointModes {
 		random := rand.New(rand.NewPCG(uint64(i), 0))
 		for range 3 {
-			_, body := gateGenerate(random, gateClient{era: mode.era, header: http.Header{}}, 0)
+			_, body := generateRequest(random, rawClient{era: mode.era, header: http.Header{}}, 0)
 			add(i, "", body)
 		}
-		add(i, "Mcp-Param-Region: =?base64?ZXU=?=\nAccept: */*", gateMessage(mode.era, 1, "tools/call", `"name":"regional","arguments":{"region":"eu"}`))
-		add(i, "Content-Type: application/json; charset=utf-8", gateMessage(mode.era, 1, "tools/call", `"name":"pay"`))
+		add(i, "Mcp-Param-Region: =?base64?ZXU=?=\nAccept: */*", rawRequest(mode.era, 1, "tools/call", `"name":"regional","arguments":{"region":"eu"}`))
+		add(i, "Content-Type: application/json; charset=utf-8", rawRequest(mode.era, 1, "tools/call", `"name":"pay"`))
 	}
-	add(0, "Mcp-Name: =?base64?YXNr?=", gateMessage(kicktest.Modern, 1, "tools/call", `"name":"ask","requestState":"a.b","inputResponses":{"name":{"action":"accept"}}`))
-	add(2, "Origin: http://localhost", gateMessage(kicktest.Legacy, 1, "completion/complete", `"ref":{"type":"ref/resource","uri":"page://{page}"},"argument":{"name":"page","value":""}`))
-	add(2, "Last-Event-Id: 1", gateMessage(kicktest.Legacy, 1, "resources/subscribe", `"uri":"note://readme"`))
-	add(2, "Mcp-Session-Id:\nMcp-Protocol-Version: 2025-06-18", gateInitialize(kicktest.Legacy))
-	add(4, "", `[`+gateMessage("", 1, "tools/call", `"name":"secret"`)+`,{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":2}}]`)
+	add(0, "Mcp-Name: =?base64?YXNr?=", rawRequest(kicktest.Modern, 1, "tools/call", `"name":"ask","requestState":"a.b","inputResponses":{"name":{"action":"accept"}}`))
+	add(2, "Origin: http://localhost", rawRequest(kicktest.Legacy, 1, "completion/complete", `"ref":{"type":"ref/resource","uri":"page://{page}"},"argument":{"name":"page","value":""}`))
+	add(2, "Last-Event-Id: 1", rawRequest(kicktest.Legacy, 1, "resources/subscribe", `"uri":"note://readme"`))
+	add(2, "Mcp-Session-Id:\nMcp-Protocol-Version: 2025-06-18", initializeRequest(kicktest.Legacy))
+	add(4, "", `[`+rawRequest("", 1, "tools/call", `"name":"secret"`)+`,{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":2}}]`)
 
 	f.Fuzz(func(t *testing.T, which int, headers, body string, at uint8, token string) {
-		if body = fuzzPut(body, at, token); strings.Contains(gateCanonical(body, func(string) {}), "subscriptions/listen") { // which never ends
+		if body = fuzzPut(body, at, token); strings.Contains(canonicalForm(body, func(string) {}), "subscriptions/listen") { // which never ends
 			t.Skip()
 		}
-		mode := gateModes[max(which, 0)%len(gateModes)]
+		mode := endpointModes[max(which, 0)%len(endpointModes)]
 		var outcomes [2]string
 		var effects [2]int64
 		for path, app := range twins[mode.stateless] {
 			c := app.raw(t, mode.era).as("bob").begin()
-			outcome, answer := gateExchange(fuzzHeaders(c, headers, body), body)
+			outcome, answer := outcomeOf(fuzzHeaders(c, headers, body), body)
 			opened := answer.header.Get("Mcp-Session-Id")
 			for _, id := range []string{opened, c.header.Get("Mcp-Session-Id")} {
 				if id != "" {
@@ -60,7 +61,7 @@ func FuzzEndpoint(f *testing.F) {
 			for len(app.ended) > 0 {
 				_, _ = <-app.started, <-app.ended
 			}
-			fuzzIsSound(t, answer, app.log.take())
+			fuzzIsSound(t, answer, app.log.Take())
 			outcomes[path], effects[path] = outcome, app.effects.Swap(0)
 		}
 		isBatch := strings.HasPrefix(strings.TrimLeft(body, "\ufeff \t\r\n"), "[") // whose calls run side by side, on go-sdk in both apps
@@ -80,14 +81,14 @@ func fuzzPut(document string, at uint8, token string) string {
 		return document
 	}
 	if !json.Valid([]byte(token)) {
-		token = toolJSON(token)
+		token = sortedJSON(token)
 	}
 	place := places[int(at)%len(places)]
 	return document[:place[0]] + token + document[place[1]:]
 }
 
 // fuzzHeaders gives c the headers that go with body, and then those in lines that HTTP can carry.
-func fuzzHeaders(c gateClient, lines, body string) gateClient {
+func fuzzHeaders(c rawClient, lines, body string) rawClient {
 	var message struct {
 		Method string
 		Params json.RawMessage
@@ -110,7 +111,7 @@ func fuzzHeaders(c gateClient, lines, body string) gateClient {
 }
 
 // fuzzIsSound checks what holds of any answer to bob, whatever he sent.
-func fuzzIsSound(t *testing.T, answer gateAnswer, log string) {
+func fuzzIsSound(t *testing.T, answer rawAnswer, log string) {
 	t.Helper()
 	if answer.status < http.StatusOK || answer.status >= http.StatusInternalServerError {
 		t.Errorf("status %d: %s", answer.status, answer.text())
@@ -125,5 +126,5 @@ func fuzzIsSound(t *testing.T, answer gateAnswer, log string) {
 			t.Errorf("not JSON: %s", message)
 		}
 	}
-	toolLacks(t, answer.text(), `"text":"paid"`, `"text":"ledger"`, `"text":"secret"`)
+	expect.Lacks(t, answer.text(), `"text":"paid"`, `"text":"ledger"`, `"text":"secret"`)
 }

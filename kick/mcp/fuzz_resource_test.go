@@ -20,14 +20,14 @@ func FuzzResourceURI(f *testing.F) {
 	}
 	const hidden = "top sécret"
 	templates := []string{"d://{a}", "u://{a}/posts/{b}", "q://{a}{?b}", "f:///{a}{/b}", "m://{a}{;b}", "r://{a}/{+b}", "c://{a,b}"}
-	app := toolServe(f, mcp.Options{ResourceFilter: func(r mcp.ResourceSummary, _ mcp.Call) bool { return r.URI != fuzzExpand("d://{a}", hidden, "") }})
+	app := serveTools(f, mcp.Options{ResourceFilter: func(r mcp.ResourceSummary, _ mcp.Call) bool { return r.URI != fuzzExpand("d://{a}", hidden, "") }})
 	var resources []mcp.CustomResource
 	for _, template := range templates {
 		resources = append(resources, mcp.NewResource(mcp.Resource{URI: template}, func(_ context.Context, in pair) (pair, error) { return in, nil }))
 	}
-	resProvide(f, app.server, resources...)
+	provideResources(f, app.server, resources...)
 	read := func(t *testing.T, uri string) (got pair, found bool) {
-		contents := fuzzSend(t, app, "resources/read", `"uri":`+toolJSON(uri)).Result.Contents
+		contents := fuzzSend(t, app, "resources/read", `"uri":`+sortedJSON(uri)).Result.Contents
 		return got, len(contents) == 1 && json.Unmarshal([]byte(contents[0].Text), &got) == nil
 	}
 	f.Add("a/b,c", "50% é&b=", "d://%74op s%c3%a9cret")

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick/mcp"
 	"github.com/kickgo/kickgo/kick/routing"
 )
@@ -22,7 +23,7 @@ func FuzzQuestionState(f *testing.F) {
 		Count int64  `json:"count"`
 	}
 	const begun, accept = `{"item":"a","count":9007199254740993}`, `{"action":"accept","content":{"name":"Ada"}}`
-	app := toolServe(f, mcp.Options{}, routing.Post("/hi", askName[order], toolMark("hi")))
+	app := serveTools(f, mcp.Options{}, routing.Post("/hi", greetByName[order], toolNamed("hi")))
 	isBegun := func(t *testing.T, arguments string) bool {
 		return reflect.DeepEqual(fuzzObject(t, arguments), fuzzObject(t, begun))
 	}
@@ -33,7 +34,7 @@ func FuzzQuestionState(f *testing.F) {
 		isYes := isBegun(t, arguments) && response["action"] == "accept" && name != "" && !strings.Contains(name, "!")
 
 		state := fuzzSend(t, app, "tools/call", `"name":"hi","arguments":`+begun).Result.RequestState
-		reply := fuzzSend(t, app, "tools/call", `"name":"hi","arguments":`+arguments+`,"requestState":`+toolJSON(edit(state))+`,"inputResponses":{"name":`+answer+`}`)
+		reply := fuzzSend(t, app, "tools/call", `"name":"hi","arguments":`+arguments+`,"requestState":`+sortedJSON(edit(state))+`,"inputResponses":{"name":`+answer+`}`)
 		greeted := len(reply.Result.Content) > 0 && !reply.Result.IsError
 		isTidy := len(response) == 2 && len(content) == 1 // go-sdk may refuse other members
 		if due := isYes && edit(state) == state; greeted && (!due || reply.Result.Content[0].Text != "Hello, "+name) || due && isTidy && !greeted {
@@ -41,7 +42,7 @@ func FuzzQuestionState(f *testing.F) {
 		}
 
 		var asked struct{ State string }
-		gateMust(t, json.Unmarshal([]byte(app.In(t).Do(http.MethodPost, "/hi", begun).Body), &asked))
+		expect.NoError(t, json.Unmarshal([]byte(app.In(t).Do(http.MethodPost, "/hi", begun).Body), &asked))
 		if state = asked.State; !httpguts.ValidHeaderFieldValue(edit(state) + answer) {
 			return
 		}

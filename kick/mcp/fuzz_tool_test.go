@@ -17,6 +17,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/internal/jsonx"
 	"github.com/kickgo/kickgo/kick/kicktest"
 	"github.com/kickgo/kickgo/kick/mcp"
@@ -41,8 +42,8 @@ type fuzzReply struct {
 // fuzzSend sends params with their bytes untouched. Nothing may be logged as an error.
 func fuzzSend(t *testing.T, app toolApp, method, params string) (reply fuzzReply) {
 	t.Helper()
-	answer := (&gateApp{App: app.App, server: app.server}).raw(t, kicktest.Modern).send(method, params)
-	toolLacks(t, app.log.take(), "level=ERROR")
+	answer := (&sampleApp{App: app.App, server: app.server}).raw(t, kicktest.Modern).send(method, params)
+	expect.Lacks(t, app.log.Take(), "level=ERROR")
 	if err := json.Unmarshal([]byte(answer.text()), &reply); err != nil || reply.Error != nil && reply.Error.Code == -32603 {
 		t.Fatalf("%s: %v", answer.text(), err)
 	}
@@ -90,27 +91,27 @@ func fuzzIsPlain(value any) bool {
 
 // FuzzToolArguments calls a route of a generated type as a tool and over HTTP.
 func FuzzToolArguments(f *testing.F) {
-	g := toolGenerator{rand.New(rand.NewPCG(9, 4))}
-	var subjects []*toolSubject
+	g := inputGenerator{rand.New(rand.NewPCG(9, 4))}
+	var subjects []*generatedTool
 	var routes []routing.Route
 	for i := range 60 {
 		s := g.subject(fmt.Sprint("t", i))
 		subjects, routes = append(subjects, s), append(routes, s.route)
-		f.Add(i, toolJSON(s.value()), uint8(0), "a+b")
+		f.Add(i, sortedJSON(s.value()), uint8(0), "a+b")
 	}
-	app, schemas := toolServe(f, mcp.Options{}, routes...), map[string]*jsonschema.Resolved{}
+	app, schemas := serveTools(f, mcp.Options{}, routes...), map[string]*jsonschema.Resolved{}
 
 	f.Fuzz(func(t *testing.T, which int, sent string, at uint8, token string) {
 		sent = fuzzPut(sent, at, token)
 		if len(schemas) == 0 {
 			for _, tool := range fuzzSend(t, app, "tools/list", "").Result.Tools {
-				schemas[tool.Name] = toolValidator(tool.InputSchema)
+				schemas[tool.Name] = validatorOf(tool.InputSchema)
 			}
 		}
 		s, arguments := subjects[max(which, 0)%len(subjects)], fuzzObject(t, sent)
 		text, ok := fuzzCall(t, app, s.name, sent)
 		asTool := s.input()
-		toolEqual(t, asTool != nil, ok)
+		expect.Equal(t, asTool != nil, ok)
 
 		var rounded any
 		if json.Unmarshal([]byte(sent), &rounded) != nil || !fuzzIsPlain(arguments) || schemas[s.name].Validate(rounded) != nil {
@@ -145,8 +146,8 @@ func FuzzUntidyArguments(f *testing.F) {
 	var got patch
 	take := func(_ context.Context, in patch) (string, error) { got = in; return "ok", nil }
 	const given = `{"type":"object","properties":{"tag":{"type":"array"},"when":{"type":"integer"},"home":{"type":"object"},"clear":{}}}`
-	app := toolServe(f, mcp.Options{}, routing.Patch("/a", take, toolMark("a")),
-		routing.Patch("/b", take, toolMark("b"), routing.IgnoreUnknown), routing.Patch("/c", take, toolWithSchema("c", given)))
+	app := serveTools(f, mcp.Options{}, routing.Patch("/a", take, toolNamed("a")),
+		routing.Patch("/b", take, toolNamed("b"), routing.IgnoreUnknown), routing.Patch("/c", take, toolWithSchema("c", given)))
 	f.Add(`{"tag":["a&force=1"],"when":"5","home":"{\"zip\":1.0}","clear":["home.city","work.zip"]}`, uint8(0), "home.zip")
 	f.Add(`{"clear":"when","home":{"city":null,"zip":""},"counts":{"a":"[\"TRUE\"]"},"serial":7}`, uint8(0), "null")
 	f.Add(`{"force":true,"owner":"x","Role":"x","due":null,"clear":"[\"home\",\"home.zip\"]"}`, uint8(0), "{}")
@@ -158,7 +159,7 @@ func FuzzUntidyArguments(f *testing.F) {
 		listed := fuzzObject(t, sent)["clear"]
 		text, isText := listed.(string)
 		if !isText {
-			text = toolJSON(listed)
+			text = sortedJSON(listed)
 		}
 		if json.Unmarshal([]byte(text), &named) != nil {
 			named = []string{text}
@@ -203,7 +204,7 @@ func FuzzToolPath(f *testing.F) {
 		},
 		) (string, error) {
 			return note(ctx, visit{pattern, in.A, routing.Request(ctx).URL.Path})
-		}, toolMark(fmt.Sprint("t", i))))
+		}, toolNamed(fmt.Sprint("t", i))))
 	}
 	routes[0] = routing.Get(patterns[0], func(ctx context.Context, in struct {
 		A string `path:"a"`
@@ -211,11 +212,11 @@ func FuzzToolPath(f *testing.F) {
 	},
 	) (string, error) {
 		return note(ctx, visit{patterns[0], in.A, "/f/" + in.A + "/" + in.B})
-	}, toolMark("t0"))
+	}, toolNamed("t0"))
 	for _, pattern := range []string{"/f", "/f/:a", "/f/all/:b", "/f/:a/new", "/f/:a/tree/raw/:b", "/f/:a/:b/log", "/*"} {
 		routes = append(routes, routing.Get(pattern, func(ctx context.Context, _ routing.None) (string, error) { return note(ctx, visit{Route: pattern}) }))
 	}
-	app := toolServe(f, mcp.Options{}, routes...)
+	app := serveTools(f, mcp.Options{}, routes...)
 	get := func(t *testing.T, target string) []visit {
 		visits = nil
 		app.ServeHTTP(httptest.NewRecorder(), httptest.NewRequestWithContext(t.Context(), http.MethodGet, target, nil))
@@ -239,7 +240,7 @@ func FuzzToolPath(f *testing.F) {
 			}
 			overHTTP := get(t, fill(url.PathEscape(a), url.PathEscape(b), strings.ReplaceAll(url.PathEscape(b), "%2F", "/")))
 			visits = nil
-			text, ok := fuzzCall(t, app, fmt.Sprint("t", i), toolJSON(arguments))
+			text, ok := fuzzCall(t, app, fmt.Sprint("t", i), sortedJSON(arguments))
 			if ok != slices.Equal(overHTTP, want) || ok && !slices.Equal(visits, want) || !ok && visits != nil {
 				t.Fatalf("%s\nHTTP: %q\ntool: %q, %s", pattern, overHTTP, visits, text)
 			}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/auth"
 	"github.com/kickgo/kickgo/kick/kicktest"
@@ -19,12 +20,12 @@ import (
 
 func TestEveryFormOfAuthGuardsTheEndpoint(t *testing.T) {
 	t.Parallel()
-	verifier := auth.NewVerifier(gateVerify)
+	verifier := auth.NewVerifier(verifySample)
 	for name, c := range map[string]struct {
 		auth             mcp.Auth
 		good, bad, whoIs string
 	}{
-		"Authenticate":  {mcp.Auth{Authenticate: gateVerify}, "Bearer ada", "Bearer eve", "ada"},
+		"Authenticate":  {mcp.Auth{Authenticate: verifySample}, "Bearer ada", "Bearer eve", "ada"},
 		"Verifier":      {mcp.Auth{Verifier: verifier}, "bearer ada", "ada", "ada"},
 		"the container": {mcp.Auth{}, "BEARER  bob", "Basic bob", "bob"},
 		"Validate":      {mcp.Auth{Validate: func(c string) bool { return c == "ada" }}, "Bearer ada", "Bearer bob", ""},
@@ -33,12 +34,12 @@ func TestEveryFormOfAuthGuardsTheEndpoint(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
-				provider := gateGuard(verifier)
+				provider := guardedBy(verifier)
 				provider.Global = nil
-				app := gateBoot(t, mcp.Options{Auth: &c.auth}, provider)
-				seen := kicktest.Call[gateSeen](app.WithHeader("Authorization", c.good).MCP(era), "whoami", nil)
-				gateEqual(t, seen.Subject, c.whoIs)
-				gateEqual(t, seen.Authorization, c.good)
+				app := bootSample(t, mcp.Options{Auth: &c.auth}, provider)
+				seen := kicktest.Call[callerSeen](app.WithHeader("Authorization", c.good).MCP(era), "whoami", nil)
+				expect.Equal(t, seen.Subject, c.whoIs)
+				expect.Equal(t, seen.Authorization, c.good)
 
 				client := app.raw(t, era).with("Authorization", c.good).begin()
 				for _, values := range [][]string{nil, {c.bad}, {c.good, c.good}} {
@@ -47,7 +48,7 @@ func TestEveryFormOfAuthGuardsTheEndpoint(t *testing.T) {
 					stranger.open(http.MethodGet, "").whole().refused(http.StatusUnauthorized)
 					stranger.open(http.MethodDelete, "").whole().refused(http.StatusUnauthorized)
 				}
-				gateEqual(t, app.effects.Load(), 0)
+				expect.Equal(t, app.effects.Load(), 0)
 				client.call("echo").is(http.StatusOK)
 			})
 		})
@@ -57,15 +58,15 @@ func TestEveryFormOfAuthGuardsTheEndpoint(t *testing.T) {
 func TestAChallengeSaysWhatWasWrongAndWhereToGo(t *testing.T) {
 	t.Parallel()
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
-		gateBoot(t, mcp.Options{Auth: gateAuth()}).raw(t, era).hello().challenges(http.StatusUnauthorized, "Bearer")
+		bootSample(t, mcp.Options{Auth: sampleAuth()}).raw(t, era).hello().challenges(http.StatusUnauthorized, "Bearer")
 
 		const rest = `scope="pay write", resource_metadata="https://id.test/meta"`
-		c := gateBoot(t, mcp.Options{Auth: &mcp.Auth{Authenticate: gateVerify, Scopes: []string{"pay", "write"}, ResourceMetadataURL: "https://id.test/meta"}}).raw(t, era)
+		c := bootSample(t, mcp.Options{Auth: &mcp.Auth{Authenticate: verifySample, Scopes: []string{"pay", "write"}, ResourceMetadataURL: "https://id.test/meta"}}).raw(t, era)
 		c.hello().challenges(http.StatusUnauthorized, "Bearer "+rest)
 		c.as("eve").hello().challenges(http.StatusUnauthorized, `Bearer error="invalid_token", `+rest)
 		c.as("expired").hello().challenges(http.StatusUnauthorized, `Bearer error="invalid_token", `+rest)
 
-		c = gateBoot(t, mcp.Options{Auth: &mcp.Auth{Authenticate: gateVerify, ResourceMetadataURLFunc: func(r mcp.RequestInfo) string {
+		c = bootSample(t, mcp.Options{Auth: &mcp.Auth{Authenticate: verifySample, ResourceMetadataURLFunc: func(r mcp.RequestInfo) string {
 			if r.Host == "broken.test" {
 				panic("no such tenant")
 			}
@@ -80,13 +81,13 @@ func TestAVerifierThatFailsIs503AndItsTextStaysInTheLog(t *testing.T) {
 	t.Parallel()
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		for _, token := range []string{"error", "panic"} {
-			app := gateBoot(t, mcp.Options{Auth: gateAuth()})
+			app := bootSample(t, mcp.Options{Auth: sampleAuth()})
 			c := app.raw(t, era).as("ada").begin()
 			answer := c.as(token).call("echo")
 			answer.challenges(http.StatusServiceUnavailable, "")
-			gateEqual(t, answer.header.Get("Retry-After"), "5")
-			gateEqual(t, strings.Contains(answer.text(), "directory"), false)
-			gateHas(t, app.log.String(), "the directory is down")
+			expect.Equal(t, answer.header.Get("Retry-After"), "5")
+			expect.Equal(t, strings.Contains(answer.text(), "directory"), false)
+			expect.Contains(t, app.log.String(), "the directory is down")
 			c.call("echo").is(http.StatusOK)
 		}
 	})
@@ -96,15 +97,15 @@ func TestAToolCallVerifiesItsCredentialOnce(t *testing.T) {
 	t.Parallel()
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		var count atomic.Int64
-		app := gateBoot(t, mcp.Options{Auth: &mcp.Auth{}}, gateGuard(auth.NewVerifier(func(ctx context.Context, token string, r mcp.RequestInfo) (*mcp.Principal, error) {
+		app := bootSample(t, mcp.Options{Auth: &mcp.Auth{}}, guardedBy(auth.NewVerifier(func(ctx context.Context, token string, r mcp.RequestInfo) (*mcp.Principal, error) {
 			count.Add(1)
-			return gateVerify(ctx, token, r)
+			return verifySample(ctx, token, r)
 		})))
 		c := app.raw(t, era).as("ada").begin()
-		for _, c := range []gateClient{c, c.with("Accept", "application/*, text/*")} { // the second takes go-sdk's path
+		for _, c := range []rawClient{c, c.with("Accept", "application/*, text/*")} { // the second takes go-sdk's path
 			count.Store(0)
-			gateEqual(t, c.whoami().Subject, "ada")
-			gateEqual(t, count.Load(), 1)
+			expect.Equal(t, c.whoami().Subject, "ada")
+			expect.Equal(t, count.Load(), 1)
 		}
 	})
 }
@@ -134,13 +135,13 @@ func TestATokenMustBeForThisEndpoint(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			c.options.Auth = gateAuth()
+			c.options.Auth = sampleAuth()
 			kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
-				answer := gateBoot(t, c.options).raw(t, era).on(c.host).as(c.token).hello()
+				answer := bootSample(t, c.options).raw(t, era).on(c.host).as(c.token).hello()
 				if c.refusal == "" {
 					answer.is(http.StatusOK, `"result"`)
 				} else {
-					gateHas(t, answer.refused(http.StatusUnauthorized, c.refusal).header.Get("WWW-Authenticate"), "invalid_token")
+					expect.Contains(t, answer.refused(http.StatusUnauthorized, c.refusal).header.Get("WWW-Authenticate"), "invalid_token")
 				}
 			})
 		})
@@ -149,7 +150,7 @@ func TestATokenMustBeForThisEndpoint(t *testing.T) {
 
 func TestAnAudienceIsNotCheckedAgainstAPortThatOnlyTheCallerVouchesFor(t *testing.T) {
 	t.Parallel()
-	app := gateBoot(t, mcp.Options{Auth: gateAuth(), AllowedHosts: []string{"a.test", "a.test:8443"}})
+	app := bootSample(t, mcp.Options{Auth: sampleAuth(), AllowedHosts: []string{"a.test", "a.test:8443"}})
 	server := httptest.NewServer(app)
 	defer server.Close()
 	_, port, _ := net.SplitHostPort(server.Listener.Addr().String())
@@ -160,19 +161,19 @@ func TestAnAudienceIsNotCheckedAgainstAPortThatOnlyTheCallerVouchesFor(t *testin
 
 func TestAMissingScopeIs403AndNamesAllThatAreNeeded(t *testing.T) {
 	t.Parallel()
-	gateEachPath(t, mcp.Options{Auth: gateAuth()}, func(t *testing.T, app *gateApp, era kicktest.Era) {
+	eachPath(t, mcp.Options{Auth: sampleAuth()}, func(t *testing.T, app *sampleApp, era kicktest.Era) {
 		bob := app.raw(t, era).as("bob").begin()
 		bob.call("pay").refused(http.StatusForbidden, `"id":7`).challenges(http.StatusForbidden, `Bearer error="insufficient_scope", scope="pay write"`)
 		bob.send("resources/read", `"uri":"note://ledger"`).challenges(http.StatusForbidden, `Bearer error="insufficient_scope", scope="pay"`)
 		bob.send("tools/list", "").is(http.StatusOK, `"name":"pay"`)
-		gateEqual(t, app.effects.Load(), 0)
-		gateEqual(t, app.As("ada").MCP(era).Call("pay", nil).Text, "paid")
+		expect.Equal(t, app.effects.Load(), 0)
+		expect.Equal(t, app.As("ada").MCP(era).Call("pay", nil).Text, "paid")
 	})
 }
 
 func TestWithoutAuthAScopedToolCannotBeUsed(t *testing.T) {
 	t.Parallel()
-	gateEachPath(t, mcp.Options{}, func(t *testing.T, app *gateApp, era kicktest.Era) {
+	eachPath(t, mcp.Options{}, func(t *testing.T, app *sampleApp, era kicktest.Era) {
 		app.raw(t, era).as("ada").begin().call("pay").refused(http.StatusForbidden, "insufficient_scope")
 	})
 }
@@ -183,7 +184,7 @@ func TestTheScopeCheckSeesTheCallThatWouldRun(t *testing.T) {
 		return `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{` + params + `}}`
 	}
 	for _, stateless := range []bool{false, true} {
-		app := gateBoot(t, mcp.Options{Auth: gateAuth(), Stateless: stateless})
+		app := bootSample(t, mcp.Options{Auth: sampleAuth(), Stateless: stateless})
 		bob := app.raw(t, "2025-03-26").as("bob").begin()
 		for body, status := range map[string]int{
 			call(`"name":"p\u0061y"`):                                      403,
@@ -217,33 +218,33 @@ func TestEachHostHasItsOwnPublicMetadata(t *testing.T) {
 			return next(c)
 		}
 	}
-	app := gateNew(mcp.Options{Path: "/api/mcp", Auth: &mcp.Auth{}, AllowedHosts: []string{"a.test", "b.test"}, ProtectedResource: &mcp.ProtectedResource{
+	app := newSample(mcp.Options{Path: "/api/mcp", Auth: &mcp.Auth{}, AllowedHosts: []string{"a.test", "b.test"}, ProtectedResource: &mcp.ProtectedResource{
 		ScopesSupported:          []string{"pay"},
 		AuthorizationServersFunc: func(r mcp.RequestInfo) []string { return []string{"https://id." + r.Host} },
-	}}).boot(t, kick.Config{Middleware: []echo.MiddlewareFunc{closed}}, gateGuard(auth.NewVerifier(gateVerify)))
+	}}).boot(t, kick.Config{Middleware: []echo.MiddlewareFunc{closed}}, guardedBy(auth.NewVerifier(verifySample)))
 
 	for _, host := range []string{"a.test", "b.test"} {
 		for _, path := range []string{wellKnown, wellKnown + "/api/mcp"} {
 			page := app.WithHost(host).WithHeader("Origin", "https://any.test")
 			res := page.Do(http.MethodGet, path, nil)
-			gateEqual(t, strings.TrimSpace(res.Body), `{"resource":"http://`+host+`/api/mcp","resource_name":"gate","authorization_servers":["https://id.`+host+
+			expect.Equal(t, strings.TrimSpace(res.Body), `{"resource":"http://`+host+`/api/mcp","resource_name":"gate","authorization_servers":["https://id.`+host+
 				`"],"scopes_supported":["pay"],"bearer_methods_supported":["header"]}`)
-			gateEqual(t, res.Header.Get("Access-Control-Allow-Origin"), "*")
-			gateEqual(t, page.Do(http.MethodOptions, path, nil).Status, http.StatusNoContent)
+			expect.Equal(t, res.Header.Get("Access-Control-Allow-Origin"), "*")
+			expect.Equal(t, page.Do(http.MethodOptions, path, nil).Status, http.StatusNoContent)
 		}
 		app.raw(t, kicktest.Modern).on(host).with("X-Key", "k").hello().
 			challenges(http.StatusUnauthorized, `Bearer resource_metadata="http://`+host+wellKnown+`/api/mcp"`)
 	}
 	app.WithHost("c.test").Do(http.MethodGet, wellKnown, nil).Problem(http.StatusForbidden)
-	gateBoot(t, mcp.Options{Auth: gateAuth()}).Do(http.MethodGet, wellKnown, nil).Problem(http.StatusNotFound)
+	bootSample(t, mcp.Options{Auth: sampleAuth()}).Do(http.MethodGet, wellKnown, nil).Problem(http.StatusNotFound)
 }
 
 func TestAFixedResourceIsNamedWhateverTheHost(t *testing.T) {
 	t.Parallel()
-	app := gateBoot(t, mcp.Options{Path: "/mcp", Auth: gateAuth(), ProtectedResource: &mcp.ProtectedResource{
+	app := bootSample(t, mcp.Options{Path: "/mcp", Auth: sampleAuth(), ProtectedResource: &mcp.ProtectedResource{
 		Resource: "https://api.test/mcp", AuthorizationServers: []string{"https://id.test"},
 	}})
-	gateHas(t, app.Do(http.MethodGet, "/.well-known/oauth-protected-resource/mcp", nil).Body, `"resource":"https://api.test/mcp"`, `["https://id.test"]`)
+	expect.Contains(t, app.Do(http.MethodGet, "/.well-known/oauth-protected-resource/mcp", nil).Body, `"resource":"https://api.test/mcp"`, `["https://id.test"]`)
 	app.raw(t, kicktest.Legacy).hello().challenges(http.StatusUnauthorized, `Bearer resource_metadata="https://api.test/.well-known/oauth-protected-resource/mcp"`)
 }
 
@@ -251,8 +252,8 @@ func TestTheEndpointsOwnVerifierBeatsTheContainers(t *testing.T) {
 	t.Parallel()
 	own := auth.Tokens(map[string]auth.Principal{"eve": {Subject: "eve"}})
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
-		c := gateBoot(t, mcp.Options{Auth: &mcp.Auth{Verifier: own}}, resModules()...).raw(t, era)
-		gateEqual(t, c.as("eve").begin().whoami().Subject, "eve")
+		c := bootSample(t, mcp.Options{Auth: &mcp.Auth{Verifier: own}}, plainModules()...).raw(t, era)
+		expect.Equal(t, c.as("eve").begin().whoami().Subject, "eve")
 		c.as("ada").hello().refused(http.StatusUnauthorized)
 	})
 }

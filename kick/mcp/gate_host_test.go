@@ -8,6 +8,7 @@ import (
 
 	"github.com/labstack/echo/v4/middleware"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/kicktest"
 	"github.com/kickgo/kickgo/kick/mcp"
@@ -17,7 +18,7 @@ import (
 func TestOnlyAllowedHostsAreServed(t *testing.T) {
 	t.Parallel()
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
-		app := gateBoot(t, mcp.Options{
+		app := bootSample(t, mcp.Options{
 			AllowedHosts: []string{" API.test ", "port.test:8443", "plain.test:80", "[::1]", "dot.test."},
 			AllowedHostsFunc: func(name string) bool {
 				if name == "panic.test" {
@@ -28,22 +29,22 @@ func TestOnlyAllowedHostsAreServed(t *testing.T) {
 		})
 		c := app.raw(t, era)
 		for _, host := range []string{"api.test", "Api.Test:9", "api.test.", "port.test:8443", "plain.test", "[::1]:3000", "dot.test", "ACME.tenants.test:8"} {
-			gateEqual(t, c.on(host).begin().whoami().Host, strings.ToLower(host))
+			expect.Equal(t, c.on(host).begin().whoami().Host, strings.ToLower(host))
 		}
 		for _, host := range []string{"localhost", "api.test.other.test", "xapi.test", "api", "port.test", "port.test:84", "panic.test"} {
 			c.on(host).hello().refused(http.StatusForbidden, host)
 			c.on(host).open(http.MethodGet, "").whole().refused(http.StatusForbidden)
 		}
-		gateHas(t, app.log.String(), "the tenants are gone")
+		expect.Contains(t, app.log.String(), "the tenants are gone")
 	})
 }
 
 func TestALoopbackConnectionIsServedUnderAnyHost(t *testing.T) {
 	t.Parallel()
-	gateEachPath(t, mcp.Options{}, func(t *testing.T, app *gateApp, era kicktest.Era) {
+	eachPath(t, mcp.Options{}, func(t *testing.T, app *sampleApp, era kicktest.Era) {
 		server := httptest.NewServer(app)
 		defer server.Close()
-		gateEqual(t, app.raw(t, era).via(server).on("app.test").begin().whoami().Host, "app.test")
+		expect.Equal(t, app.raw(t, era).via(server).on("app.test").begin().whoami().Host, "app.test")
 	})
 }
 
@@ -51,16 +52,16 @@ func TestPagesAreRefusedUnlessTheirOriginIsAllowed(t *testing.T) {
 	t.Parallel()
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		for _, allowed := range [][]string{nil, {"https://app.test"}, {"https://*.app.test"}} {
-			app := gateBoot(t, mcp.Options{AllowedOrigins: allowed, Auth: gateAuth()})
+			app := bootSample(t, mcp.Options{AllowedOrigins: allowed, Auth: sampleAuth()})
 			c := app.raw(t, era).as("ada").begin()
 			for _, origin := range []string{"http://localhost", "null", "", "http://app.test", "https://app.test:8443", "https://app.test.other.test", "https://myapp.test", "http://a.app.test"} {
 				page := c.with("Origin", origin)
-				gateEqual(t, page.call("echo").refused(http.StatusForbidden, "AllowedOrigins").header.Get("Access-Control-Allow-Origin"), "")
+				expect.Equal(t, page.call("echo").refused(http.StatusForbidden, "AllowedOrigins").header.Get("Access-Control-Allow-Origin"), "")
 				for _, method := range []string{http.MethodGet, http.MethodDelete, http.MethodOptions} {
 					page.with("Authorization").open(method, "").whole().refused(http.StatusForbidden)
 				}
 			}
-			gateEqual(t, app.effects.Load(), 0)
+			expect.Equal(t, app.effects.Load(), 0)
 		}
 	})
 }
@@ -71,17 +72,17 @@ func TestAnAllowedPageCanReadTheChallengeAndTheSession(t *testing.T) {
 		for entry, want := range map[string][2]string{
 			"HTTPS://App.test:443/": {"https://app.test", "true"}, "https://*.test": {"https://app.test", "true"}, "*": {"*", ""},
 		} {
-			page := gateBoot(t, mcp.Options{AllowedOrigins: []string{entry}, Auth: gateAuth()}).raw(t, era).with("Origin", "https://app.test")
+			page := bootSample(t, mcp.Options{AllowedOrigins: []string{entry}, Auth: sampleAuth()}).raw(t, era).with("Origin", "https://app.test")
 			const asked = "authorization, content-type, mcp-param-region"
 			preflight := page.with("Access-Control-Request-Method", "POST").with("Access-Control-Request-Headers", asked).open(http.MethodOptions, "").whole()
-			gateEqual(t, preflight.is(http.StatusNoContent).header.Get("Access-Control-Allow-Headers"), asked)
-			gateHas(t, preflight.header.Get("Access-Control-Allow-Methods"), "POST", "GET", "DELETE")
+			expect.Equal(t, preflight.is(http.StatusNoContent).header.Get("Access-Control-Allow-Headers"), asked)
+			expect.Contains(t, preflight.header.Get("Access-Control-Allow-Methods"), "POST", "GET", "DELETE")
 
-			for _, answer := range []gateAnswer{preflight, page.hello().is(http.StatusUnauthorized), page.as("ada").hello().is(http.StatusOK), page.as("ada").begin().call("echo")} {
+			for _, answer := range []rawAnswer{preflight, page.hello().is(http.StatusUnauthorized), page.as("ada").hello().is(http.StatusOK), page.as("ada").begin().call("echo")} {
 				h := answer.header
-				gateEqual(t, [2]string{h.Get("Access-Control-Allow-Origin"), h.Get("Access-Control-Allow-Credentials")}, want)
-				gateHas(t, h.Get("Access-Control-Expose-Headers"), "WWW-Authenticate", "Mcp-Session-Id")
-				gateEqual(t, h.Get("Vary"), "Origin")
+				expect.Equal(t, [2]string{h.Get("Access-Control-Allow-Origin"), h.Get("Access-Control-Allow-Credentials")}, want)
+				expect.Contains(t, h.Get("Access-Control-Expose-Headers"), "WWW-Authenticate", "Mcp-Session-Id")
+				expect.Equal(t, h.Get("Vary"), "Origin")
 			}
 		}
 	})
@@ -89,12 +90,12 @@ func TestAnAllowedPageCanReadTheChallengeAndTheSession(t *testing.T) {
 
 func TestTheGateAndTheRouteAgreeOnForwardedHeaders(t *testing.T) {
 	t.Parallel()
-	direct := gateSeen{Host: "inner.test", Origin: "http://inner.test", GateOrigin: "http://inner.test", Addr: "192.0.2.1"}
-	forwarded := gateSeen{Host: "acme.test", Origin: "https://acme.test", GateOrigin: "https://acme.test", Addr: "198.51.100.7"}
+	direct := callerSeen{Host: "inner.test", Origin: "http://inner.test", GateOrigin: "http://inner.test", Addr: "192.0.2.1"}
+	forwarded := callerSeen{Host: "acme.test", Origin: "https://acme.test", GateOrigin: "https://acme.test", Addr: "198.51.100.7"}
 	for name, c := range map[string]struct {
 		trustProxy bool
 		trusted    []string
-		want       gateSeen
+		want       callerSeen
 	}{
 		"by default":          {false, nil, direct},
 		"TrustProxy":          {true, nil, forwarded},
@@ -104,10 +105,10 @@ func TestTheGateAndTheRouteAgreeOnForwardedHeaders(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
-				app := gateNew(mcp.Options{TrustProxy: c.trustProxy, AllowedHosts: []string{c.want.Host}}).boot(t, kick.Config{TrustedProxies: c.trusted})
+				app := newSample(mcp.Options{TrustProxy: c.trustProxy, AllowedHosts: []string{c.want.Host}}).boot(t, kick.Config{TrustedProxies: c.trusted})
 				proxy := app.raw(t, era).on("inner.test").from("192.0.2.1").
 					with("X-Forwarded-Host", "claimed.test, acme.test").with("X-Forwarded-Proto", "https").with("X-Forwarded-For", "203.0.113.9, 198.51.100.7")
-				gateEqual(t, proxy.begin().whoami(), c.want)
+				expect.Equal(t, proxy.begin().whoami(), c.want)
 			})
 		})
 	}
@@ -117,10 +118,10 @@ func TestCallersBehindAPerAddressLimiterHaveTheirOwnBuckets(t *testing.T) {
 	t.Parallel()
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		once := middleware.RateLimiter(middleware.NewRateLimiterMemoryStoreWithConfig(middleware.RateLimiterMemoryStoreConfig{Rate: 1e-9, Burst: 1}))
-		c := gateBoot(t, mcp.Options{}, kick.Module{Name: "limit", Global: []routing.Option{routing.Use(once)}}).raw(t, era)
+		c := bootSample(t, mcp.Options{}, kick.Module{Name: "limit", Global: []routing.Option{routing.Use(once)}}).raw(t, era)
 		first, second := c.from("192.0.2.1").begin(), c.from("192.0.2.2").begin()
-		gateEqual(t, first.whoami().Addr, "192.0.2.1")
+		expect.Equal(t, first.whoami().Addr, "192.0.2.1")
 		first.call("whoami").is(http.StatusOK, `"isError":true`, "429")
-		gateEqual(t, second.whoami().Addr, "192.0.2.2")
+		expect.Equal(t, second.whoami().Addr, "192.0.2.2")
 	})
 }

@@ -12,6 +12,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/auth"
 	"github.com/kickgo/kickgo/kick/kicktest"
@@ -36,13 +37,13 @@ func TestFiftyCallersOnSeveralHostsNeverSeeEachOther(t *testing.T) {
 	}
 	var together sync.WaitGroup
 	together.Add(callers)
-	answer := func(ctx context.Context, in gateText) (string, error) {
+	answer := func(ctx context.Context, in textBody) (string, error) {
 		switch in.Text {
 		case "meet": // holds every caller inside a handler at once
 			together.Done()
 			together.Wait()
 		case "ask": // goes through go-sdk in a session
-			reply, err := mcp.Elicit[gateText](ctx, "who", who(ctx))
+			reply, err := mcp.Elicit[textBody](ctx, "who", who(ctx))
 			return reply.Text, err
 		}
 		return who(ctx) + " " + in.Text, nil
@@ -51,15 +52,15 @@ func TestFiftyCallersOnSeveralHostsNeverSeeEachOther(t *testing.T) {
 	server := mcp.Adapter(mcp.Options{Name: "tenants", Auth: &mcp.Auth{}, ToolFilter: func(tool mcp.ToolSummary, call mcp.Call) bool {
 		return tool.Name == nameOf(call.Host, call.Principal.Subject)
 	}})
-	app := kicktest.NewWith(t, kick.Config{Logger: slog.New(slog.DiscardHandler)}, []kick.Module{gateGuard(verifier)}, server)
+	app := kicktest.NewWith(t, kick.Config{Logger: slog.New(slog.DiscardHandler)}, []kick.Module{guardedBy(verifier)}, server)
 	var names []string
 	var tools []mcp.CustomTool
 	for i := range callers {
 		names = append(names, nameOf(fmt.Sprintf("h%d.test", i%hosts), fmt.Sprint("u", i/hosts)))
 		tools = append(tools, mcp.NewTool(mcp.Tool{Name: names[i], Description: "One caller's."}, answer))
 	}
-	gateMust(t, server.RegisterProvider(mcp.ToolProvider{Name: "own", Tools: tools}))
-	gateMust(t, server.RegisterResourceProvider(mcp.ResourceProvider{Name: "own", Resources: []mcp.CustomResource{
+	expect.NoError(t, server.RegisterProvider(mcp.ToolProvider{Name: "own", Tools: tools}))
+	expect.NoError(t, server.RegisterResourceProvider(mcp.ResourceProvider{Name: "own", Resources: []mcp.CustomResource{
 		mcp.NewResource(mcp.Resource{URI: "who://me"}, func(ctx context.Context, _ routing.None) (string, error) { return who(ctx), nil }),
 	}}))
 
@@ -67,14 +68,14 @@ func TestFiftyCallersOnSeveralHostsNeverSeeEachOther(t *testing.T) {
 	var sessions []*sdk.ClientSession
 	for i, name := range names {
 		_, host, _ := strings.Cut(name, ".")
-		echo := kicktest.Answering(func(question string) (any, error) { return gateText{question + " " + name}, nil })
+		echo := kicktest.Answering(func(question string) (any, error) { return textBody{question + " " + name}, nil })
 		sessions = append(sessions, app.WithHost(host).As(name).MCP([]kicktest.Era{kicktest.Modern, kicktest.Legacy}[i%2], echo).SDK)
 	}
 	for i, name := range names {
 		all.Go(func() {
 			s, ctx, me := sessions[i], t.Context(), name+" "+name+" Bearer "+name
 			call := func(text, want string) {
-				result, err := s.CallTool(ctx, &sdk.CallToolParams{Name: name, Arguments: gateText{text}})
+				result, err := s.CallTool(ctx, &sdk.CallToolParams{Name: name, Arguments: textBody{text}})
 				if err != nil || result.Content[0].(*sdk.TextContent).Text != me+" "+want {
 					got, _ := json.Marshal(result)
 					t.Errorf("%s got %.300s, %v", name, got, err)

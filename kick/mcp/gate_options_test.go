@@ -2,12 +2,12 @@ package mcp_test
 
 import (
 	"context"
-	"log/slog"
 	"net/http"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/auth"
 	"github.com/kickgo/kickgo/kick/di"
@@ -18,11 +18,11 @@ import (
 func TestClientsAreToldWhoTheServerIs(t *testing.T) {
 	t.Parallel()
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
-		app := gateBoot(t, mcp.Options{Name: "billing", Version: "1.2.3", Description: "Bills.", Instructions: "Ask first."})
+		app := bootSample(t, mcp.Options{Name: "billing", Version: "1.2.3", Description: "Bills.", Instructions: "Ask first."})
 		result := app.MCP(era).SDK.InitializeResult()
 		info := result.ServerInfo
-		gateEqual(t, [4]string{info.Name, info.Version, info.Description, result.Instructions}, [4]string{"billing", "1.2.3", "Bills.", "Ask first."})
-		gateEqual(t, gateBoot(t, mcp.Options{}).MCP(era).SDK.InitializeResult().ServerInfo.Version, "0.0.0")
+		expect.Equal(t, [4]string{info.Name, info.Version, info.Description, result.Instructions}, [4]string{"billing", "1.2.3", "Bills.", "Ask first."})
+		expect.Equal(t, bootSample(t, mcp.Options{}).MCP(era).SDK.InitializeResult().ServerInfo.Version, "0.0.0")
 		if era == kicktest.Modern {
 			app.raw(t, era).call("echo").is(http.StatusOK, `{"name":"billing","version":"1.2.3","description":"Bills."}`)
 		}
@@ -38,9 +38,9 @@ func TestTheEndpointIsAtItsPathAndNoOther(t *testing.T) {
 			"/mcp":           {Path: "mcp/", BasePath: "/ignored"},
 			"/":              {Path: "/"},
 		} {
-			app := gateBoot(t, options)
-			gateEqual(t, app.server.Path(), want)
-			gateEqual(t, app.MCP(era).Call("report", nil).Text, "done")
+			app := bootSample(t, options)
+			expect.Equal(t, app.server.Path(), want)
+			expect.Equal(t, app.MCP(era).Call("report", nil).Text, "done")
 			if want != "/_mcp/messages" {
 				app.Do(http.MethodPost, "/_mcp/messages", "{}").Problem(http.StatusNotFound)
 			}
@@ -53,7 +53,7 @@ func TestOptionsCanComeFromTheContainer(t *testing.T) {
 	type name string
 	adapter := mcp.AdapterFrom(func(n name) mcp.Options { return mcp.Options{Name: string(n)} })
 	app := kicktest.New(t, []kick.Module{{Providers: []di.Provider{di.Value[name]("built")}}}, adapter)
-	gateEqual(t, app.MCP(kicktest.Modern).SDK.InitializeResult().ServerInfo.Name, "built")
+	expect.Equal(t, app.MCP(kicktest.Modern).SDK.InitializeResult().ServerInfo.Name, "built")
 }
 
 func TestListsArePrivateAndNotKeptUnlessCacheSaysSo(t *testing.T) {
@@ -62,12 +62,12 @@ func TestListsArePrivateAndNotKeptUnlessCacheSaysSo(t *testing.T) {
 		{`"ttlMs":0`, `"cacheScope":"private"`}:    {},
 		{`"ttlMs":60000`, `"cacheScope":"public"`}: {TTL: time.Minute, Public: true},
 	} {
-		app := gateBoot(t, mcp.Options{Cache: cache})
+		app := bootSample(t, mcp.Options{Cache: cache})
 		for _, method := range []string{"server/discover", "tools/list", "resources/list", "resources/templates/list", "prompts/list"} {
 			app.raw(t, kicktest.Modern).send(method, "").is(http.StatusOK, want[:]...)
 		}
 		app.raw(t, kicktest.Modern).send("resources/read", `"uri":"note://readme"`).is(http.StatusOK, `"ttlMs":0`, `"cacheScope":"private"`)
-		gateEqual(t, strings.Contains(app.raw(t, kicktest.Legacy).begin().send("tools/list", "").text(), "ttlMs"), false)
+		expect.Equal(t, strings.Contains(app.raw(t, kicktest.Legacy).begin().send("tools/list", "").text(), "ttlMs"), false)
 	}
 }
 
@@ -75,7 +75,9 @@ func TestAMistakeInTheEndpointsOptionsStopsBoot(t *testing.T) {
 	t.Parallel()
 	yes := func(string) bool { return true }
 	issuers := []string{"https://id.test"}
-	protected := func(p mcp.ProtectedResource) mcp.Options { return mcp.Options{Auth: gateAuth(), ProtectedResource: &p} }
+	protected := func(p mcp.ProtectedResource) mcp.Options {
+		return mcp.Options{Auth: sampleAuth(), ProtectedResource: &p}
+	}
 	for want, options := range map[string]mcp.Options{
 		"Name is required":                   {},
 		`Transport is "ws"`:                  {Transport: "ws"},
@@ -93,7 +95,7 @@ func TestAMistakeInTheEndpointsOptionsStopsBoot(t *testing.T) {
 		`"https://a.test/app"`:               {AllowedOrigins: []string{"https://a.test/app"}},
 		`"https://a*.test"`:                  {AllowedOrigins: []string{"https://a*.test"}},
 		`Auth.Type is "basic"`:               {Auth: &mcp.Auth{Type: "basic", Validate: yes}},
-		"more than one of":                   {Auth: &mcp.Auth{Authenticate: gateVerify, Validate: yes}},
+		"more than one of":                   {Auth: &mcp.Auth{Authenticate: verifySample, Validate: yes}},
 		"auth.Verifier":                      {Auth: &mcp.Auth{}},
 		`"a b" is not a scope`:               {Auth: &mcp.Auth{Validate: yes, Scopes: []string{"a b"}}},
 		"both ResourceMetadataURL":           {Auth: &mcp.Auth{Validate: yes, ResourceMetadataURL: "https://a.test", ResourceMetadataURLFunc: func(mcp.RequestInfo) string { return "" }}},
@@ -106,12 +108,12 @@ func TestAMistakeInTheEndpointsOptionsStopsBoot(t *testing.T) {
 		if want != "Name is required" {
 			options.Name = "gate"
 		}
-		_, err := kick.Bootstrap(gateNew(mcp.Options{}).modules(), mcp.Adapter(options))
+		_, err := kick.Bootstrap(newSample(mcp.Options{}).modules(), mcp.Adapter(options))
 		if err == nil {
 			t.Errorf("the app booted; want an error with %q", want)
 			continue
 		}
-		gateHas(t, err.Error(), want, "gate_options_test.go:", "1 problem")
+		expect.Contains(t, err.Error(), want, "gate_options_test.go:", "1 problem")
 	}
 }
 
@@ -125,20 +127,20 @@ func TestRunWarnsOfToolsThatAnyoneCanCall(t *testing.T) {
 	}{
 		"on every interface": {addr: ":0", warns: true},
 		"on loopback":        {addr: "127.0.0.1:0"},
-		"with Auth":          {addr: ":0", options: mcp.Options{Auth: gateAuth()}},
-		"with a guard":       {addr: ":0", modules: []kick.Module{gateGuard(auth.NewVerifier(gateVerify))}},
+		"with Auth":          {addr: ":0", options: mcp.Options{Auth: sampleAuth()}},
+		"with a guard":       {addr: ":0", modules: []kick.Module{guardedBy(auth.NewVerifier(verifySample))}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			ctx, stop := context.WithCancel(t.Context())
 			defer stop()
-			a := gateNew(c.options)
-			app, err := kick.Config{Addr: c.addr, Logger: slog.New(slog.NewTextHandler(&a.log, nil))}.
+			a := newSample(c.options)
+			app, err := kick.Config{Addr: c.addr, Logger: a.log.Logger()}.
 				Bootstrap(a.modules(c.modules...), a.server, kick.Hooks{AfterStart: func(context.Context, *kick.App) error { stop(); return nil }})
-			gateMust(t, err)
-			gateMust(t, app.Run(ctx))
-			gateHas(t, a.log.String(), "listening")
-			gateEqual(t, strings.Contains(a.log.String(), "set mcp.Options.Auth"), c.warns)
+			expect.NoError(t, err)
+			expect.NoError(t, app.Run(ctx))
+			expect.Contains(t, a.log.String(), "listening")
+			expect.Equal(t, strings.Contains(a.log.String(), "set mcp.Options.Auth"), c.warns)
 		})
 	}
 }

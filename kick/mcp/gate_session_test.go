@@ -12,50 +12,51 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick/kicktest"
 	"github.com/kickgo/kickgo/kick/mcp"
 )
 
 func TestTheRouteSeesTheTokenOfThisCallAndNotOfTheHandshake(t *testing.T) {
 	t.Parallel()
-	gateEachPath(t, mcp.Options{Auth: gateAuth()}, func(t *testing.T, app *gateApp, era kicktest.Era) {
+	eachPath(t, mcp.Options{Auth: sampleAuth()}, func(t *testing.T, app *sampleApp, era kicktest.Era) {
 		seen := app.raw(t, era).as("ada").from("192.0.2.1").begin().as("ada-renewed").from("192.0.2.2").whoami()
-		gateEqual(t, seen.Authorization, "Bearer ada-renewed")
-		gateEqual(t, seen.Addr, "192.0.2.2")
+		expect.Equal(t, seen.Authorization, "Bearer ada-renewed")
+		expect.Equal(t, seen.Addr, "192.0.2.2")
 	})
 }
 
 func TestASessionBelongsToItsCallerAndHost(t *testing.T) {
 	t.Parallel()
-	type change = func(gateClient) gateClient
-	ada := func(c gateClient) gateClient { return c.as("ada") }
-	bob := func(c gateClient) gateClient { return c.as("bob") }
+	type change = func(rawClient) rawClient
+	ada := func(c rawClient) rawClient { return c.as("ada") }
+	bob := func(c rawClient) rawClient { return c.as("bob") }
 	for name, c := range map[string]struct {
 		auth               *mcp.Auth
 		owner, same, other change
 	}{
-		"by subject": {gateAuth(), ada, func(c gateClient) gateClient { return c.as("ada-renewed") }, bob},
-		"by host":    {gateAuth(), ada, func(c gateClient) gateClient { return c.on("LOCALHOST:80") }, func(c gateClient) gateClient { return c.on("b.test") }},
+		"by subject": {sampleAuth(), ada, func(c rawClient) rawClient { return c.as("ada-renewed") }, bob},
+		"by host":    {sampleAuth(), ada, func(c rawClient) rawClient { return c.on("LOCALHOST:80") }, func(c rawClient) rawClient { return c.on("b.test") }},
 		"by a valid credential": {
-			&mcp.Auth{Validate: func(string) bool { return true }}, ada, func(c gateClient) gateClient { return c.from("192.0.2.9") }, bob,
+			&mcp.Auth{Validate: func(string) bool { return true }}, ada, func(c rawClient) rawClient { return c.from("192.0.2.9") }, bob,
 		},
-		"by an unchecked credential": {nil, ada, func(c gateClient) gateClient { return c.with("Authorization", "bearer ada") }, bob},
+		"by an unchecked credential": {nil, ada, func(c rawClient) rawClient { return c.with("Authorization", "bearer ada") }, bob},
 		"by address": {
-			nil, func(c gateClient) gateClient { return c.from("192.0.2.1") },
-			func(c gateClient) gateClient { return c }, func(c gateClient) gateClient { return c.from("192.0.2.2") },
+			nil, func(c rawClient) rawClient { return c.from("192.0.2.1") },
+			func(c rawClient) rawClient { return c }, func(c rawClient) rawClient { return c.from("192.0.2.2") },
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			app := gateBoot(t, mcp.Options{Auth: c.auth})
+			app := bootSample(t, mcp.Options{Auth: c.auth})
 			owner := c.owner(app.raw(t, kicktest.Legacy)).begin()
 			running := owner.later("wait")
 			<-app.started
 
 			other := c.other(owner)
 			unknown := other.with("Mcp-Session-Id", "unknown").call("echo").refused(http.StatusNotFound)
-			gateEqual(t, other.call("echo").is(http.StatusNotFound).text(), unknown.text())
-			other.post(gateCancel).refused(http.StatusNotFound)
+			expect.Equal(t, other.call("echo").is(http.StatusNotFound).text(), unknown.text())
+			other.post(cancelNotice).refused(http.StatusNotFound)
 			other.listen().whole().refused(http.StatusNotFound)
 			other.open(http.MethodDelete, "").whole().refused(http.StatusNotFound)
 
@@ -66,27 +67,27 @@ func TestASessionBelongsToItsCallerAndHost(t *testing.T) {
 	}
 }
 
-const gateCancel = `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":7}}`
+const cancelNotice = `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":7}}`
 
 func TestA2025RequestWithoutItsSessionIsToldToInitialize(t *testing.T) {
 	t.Parallel()
-	c := gateBoot(t, mcp.Options{}).raw(t, kicktest.Legacy)
+	c := bootSample(t, mcp.Options{}).raw(t, kicktest.Legacy)
 	c.call("echo").refused(http.StatusBadRequest, "initialize", `"id":7`)
 	c.listen().whole().refused(http.StatusMethodNotAllowed)
 }
 
 func TestStatelessServesAnyRequestWithoutASession(t *testing.T) {
 	t.Parallel()
-	gateEachPath(t, mcp.Options{Stateless: true, MaxSessions: 1}, func(t *testing.T, app *gateApp, era kicktest.Era) {
+	eachPath(t, mcp.Options{Stateless: true, MaxSessions: 1}, func(t *testing.T, app *sampleApp, era kicktest.Era) {
 		c := app.raw(t, era)
 		c.call("echo").is(http.StatusOK, `"result"`)
 		c.with("Mcp-Session-Id", "of-another-server").call("echo").is(http.StatusOK, `"result"`)
 		for range 2 {
-			gateEqual(t, c.hello().is(http.StatusOK).header.Get("Mcp-Session-Id"), "")
-			gateEqual(t, app.MCP(era).Call("report", nil).Text, "done")
+			expect.Equal(t, c.hello().is(http.StatusOK).header.Get("Mcp-Session-Id"), "")
+			expect.Equal(t, app.MCP(era).Call("report", nil).Text, "done")
 		}
 		for _, method := range []string{http.MethodGet, http.MethodDelete} {
-			gateEqual(t, c.with("Mcp-Session-Id", "any").open(method, "").whole().refused(http.StatusMethodNotAllowed).header.Get("Allow"), "POST")
+			expect.Equal(t, c.with("Mcp-Session-Id", "any").open(method, "").whole().refused(http.StatusMethodNotAllowed).header.Get("Allow"), "POST")
 		}
 		if era == kicktest.Legacy {
 			c.begin().call("ask").is(http.StatusOK, `"isError":true`, "cannot_ask")
@@ -96,17 +97,17 @@ func TestStatelessServesAnyRequestWithoutASession(t *testing.T) {
 
 func TestSessionsAreCappedAndASlotComesBack(t *testing.T) {
 	t.Parallel()
-	app := gateBoot(t, mcp.Options{MaxSessions: 1})
+	app := bootSample(t, mcp.Options{MaxSessions: 1})
 	c := app.raw(t, kicktest.Legacy)
-	for _, failed := range []gateAnswer{
+	for _, failed := range []rawAnswer{
 		c.post(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"capabilities":5}}`),
 		c.post(`{"jsonrpc":"2.0","method":"initialize","params":{}}`),
 		c.with("Accept").hello(),
 	} {
-		gateEqual(t, strings.Contains(failed.text(), `"result"`), false)
+		expect.Equal(t, strings.Contains(failed.text(), `"result"`), false)
 	}
 	first := c.begin()
-	gateEqual(t, c.hello().refused(http.StatusServiceUnavailable).header.Get("Retry-After"), "5")
+	expect.Equal(t, c.hello().refused(http.StatusServiceUnavailable).header.Get("Retry-After"), "5")
 	app.raw(t, kicktest.Modern).call("echo").is(http.StatusOK)
 	first.open(http.MethodDelete, "").whole().is(http.StatusNoContent)
 	first.call("echo").refused(http.StatusNotFound)
@@ -115,7 +116,7 @@ func TestSessionsAreCappedAndASlotComesBack(t *testing.T) {
 
 func TestHandshakesUnderWayCountTowardsTheCap(t *testing.T) {
 	t.Parallel()
-	c := gateBoot(t, mcp.Options{MaxSessions: 3}).raw(t, kicktest.Legacy)
+	c := bootSample(t, mcp.Options{MaxSessions: 3}).raw(t, kicktest.Legacy)
 	var opened, refused atomic.Int64
 	var all sync.WaitGroup
 	for range 40 {
@@ -129,13 +130,13 @@ func TestHandshakesUnderWayCountTowardsTheCap(t *testing.T) {
 		})
 	}
 	all.Wait()
-	gateEqual(t, [2]int64{opened.Load(), refused.Load()}, [2]int64{3, 37})
+	expect.Equal(t, [2]int64{opened.Load(), refused.Load()}, [2]int64{3, 37})
 }
 
 func TestListenStreamsAreCapped(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
-		app := gateBoot(t, mcp.Options{MaxSessions: 1, Stateless: true})
+		app := bootSample(t, mcp.Options{MaxSessions: 1, Stateless: true})
 		c := app.raw(t, kicktest.Modern)
 		first := c.listen()
 		first.is(http.StatusOK)
@@ -146,7 +147,7 @@ func TestListenStreamsAreCapped(t *testing.T) {
 		old.open(http.MethodPost, listen).is(http.StatusServiceUnavailable)
 		old.open(http.MethodPost, "["+listen+"]").is(http.StatusBadRequest)
 
-		gateMust(t, first.Close())
+		expect.NoError(t, first.Close())
 		synctest.Wait()
 		c.listen().is(http.StatusOK)
 	})
@@ -155,14 +156,14 @@ func TestListenStreamsAreCapped(t *testing.T) {
 func TestOneCallerCannotTakeEverySession(t *testing.T) {
 	t.Parallel()
 	for limit, options := range map[int]mcp.Options{100: {}, 2: {MaxSessions: 4}, 3: {MaxSessions: 4, MaxSessionsPerCaller: 3}} {
-		options.Auth = gateAuth()
-		c := gateBoot(t, options).raw(t, kicktest.Legacy)
-		var last gateClient
+		options.Auth = sampleAuth()
+		c := bootSample(t, options).raw(t, kicktest.Legacy)
+		var last rawClient
 		for range limit {
 			last = c.as("ada").begin()
 		}
 		refusal := c.as("ada-renewed").from("192.0.2.9").on("b.test").hello().refused(http.StatusTooManyRequests, fmt.Sprintf("limit of %d open sessions", limit))
-		gateEqual(t, refusal.header.Get("Retry-After"), "5")
+		expect.Equal(t, refusal.header.Get("Retry-After"), "5")
 		c.as("bob").begin().call("echo").is(http.StatusOK)
 		last.open(http.MethodDelete, "").whole().is(http.StatusNoContent)
 		c.as("ada").begin().call("echo").is(http.StatusOK)
@@ -172,13 +173,13 @@ func TestOneCallerCannotTakeEverySession(t *testing.T) {
 func TestOneCallerCannotTakeEveryListenStream(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
-		c := gateBoot(t, mcp.Options{Auth: gateAuth(), MaxSessions: 3}).raw(t, kicktest.Modern)
+		c := bootSample(t, mcp.Options{Auth: sampleAuth(), MaxSessions: 3}).raw(t, kicktest.Modern)
 		first := c.as("ada").listen()
 		first.is(http.StatusOK)
 		c.as("ada").listen().whole().refused(http.StatusTooManyRequests, "limit of 1 open listeners")
 		c.as("bob").listen().is(http.StatusOK)
 
-		gateMust(t, first.Close())
+		expect.NoError(t, first.Close())
 		synctest.Wait()
 		c.as("ada").listen().is(http.StatusOK)
 	})
@@ -188,7 +189,7 @@ func TestASessionEndsOnlyAfterItsIdleTime(t *testing.T) {
 	t.Parallel()
 	for option, idle := range map[time.Duration]time.Duration{0: 30 * time.Minute, time.Second: time.Second} {
 		synctest.Test(t, func(t *testing.T) {
-			app := gateBoot(t, mcp.Options{SessionIdleTimeout: option, MaxSessions: 1})
+			app := bootSample(t, mcp.Options{SessionIdleTimeout: option, MaxSessions: 1})
 			c := app.raw(t, kicktest.Legacy).begin()
 			for range 3 {
 				time.Sleep(idle - time.Millisecond)
@@ -203,7 +204,7 @@ func TestASessionEndsOnlyAfterItsIdleTime(t *testing.T) {
 			stream := c.listen()
 			go stream.next()
 			time.Sleep(3 * idle)
-			gateMust(t, stream.Close())
+			expect.NoError(t, stream.Close())
 			c.call("echo").is(http.StatusOK)
 
 			time.Sleep(idle + time.Millisecond)
@@ -212,7 +213,7 @@ func TestASessionEndsOnlyAfterItsIdleTime(t *testing.T) {
 		})
 	}
 	synctest.Test(t, func(t *testing.T) {
-		c := gateBoot(t, mcp.Options{SessionIdleTimeout: -1}).raw(t, kicktest.Legacy).begin()
+		c := bootSample(t, mcp.Options{SessionIdleTimeout: -1}).raw(t, kicktest.Legacy).begin()
 		time.Sleep(1000 * time.Hour)
 		c.call("echo").is(http.StatusOK)
 	})
@@ -220,7 +221,7 @@ func TestASessionEndsOnlyAfterItsIdleTime(t *testing.T) {
 
 func TestACancelNoticeOrADeleteCancelsTheRoute(t *testing.T) {
 	t.Parallel()
-	gateEachPath(t, mcp.Options{}, func(t *testing.T, app *gateApp, era kicktest.Era) {
+	eachPath(t, mcp.Options{}, func(t *testing.T, app *sampleApp, era kicktest.Era) {
 		if era == kicktest.Modern { // which has neither
 			return
 		}
@@ -228,14 +229,14 @@ func TestACancelNoticeOrADeleteCancelsTheRoute(t *testing.T) {
 		other := bystander.later("wait")
 		<-app.started
 		for _, cancel := range []func(){
-			func() { c.post(gateCancel).is(http.StatusAccepted) },
+			func() { c.post(cancelNotice).is(http.StatusAccepted) },
 			func() { c.open(http.MethodDelete, "").whole().is(http.StatusNoContent) },
 		} {
 			running := c.later("wait")
 			<-app.started
 			cancel()
-			gateEqual(t, <-app.ended, context.Canceled)
-			gateEqual(t, (<-running).is(http.StatusOK).text(), "")
+			expect.Equal(t, <-app.ended, context.Canceled)
+			expect.Equal(t, (<-running).is(http.StatusOK).text(), "")
 			c = app.raw(t, era).begin()
 		}
 		close(app.release)
@@ -248,7 +249,7 @@ func TestADisconnectCancelsTheRoute(t *testing.T) {
 	for name, stateless := range map[string]bool{"sessions": false, "stateless": true} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			gateEachPath(t, mcp.Options{Stateless: stateless}, func(t *testing.T, app *gateApp, era kicktest.Era) {
+			eachPath(t, mcp.Options{Stateless: stateless}, func(t *testing.T, app *sampleApp, era kicktest.Era) {
 				server := httptest.NewServer(app)
 				defer server.Close()
 				c := app.raw(t, era).via(server).begin()
@@ -256,7 +257,7 @@ func TestADisconnectCancelsTheRoute(t *testing.T) {
 				running := c.within(ctx).later("wait")
 				<-app.started
 				hangUp()
-				gateEqual(t, <-app.ended, context.Canceled)
+				expect.Equal(t, <-app.ended, context.Canceled)
 				<-running
 				c.hello().is(http.StatusOK)
 			})
@@ -268,10 +269,10 @@ func TestAStreamEndsWhenItsTokenExpires(t *testing.T) {
 	t.Parallel()
 	for _, era := range []kicktest.Era{kicktest.Modern, kicktest.Legacy} {
 		synctest.Test(t, func(t *testing.T) {
-			c := gateBoot(t, mcp.Options{Auth: gateAuth()}).raw(t, era).as("brief").begin()
+			c := bootSample(t, mcp.Options{Auth: sampleAuth()}).raw(t, era).as("brief").begin()
 			began := time.Now()
 			c.listen().whole().is(http.StatusOK)
-			gateEqual(t, time.Since(began), time.Minute)
+			expect.Equal(t, time.Since(began), time.Minute)
 			c.as("ada").call("echo").is(http.StatusOK)
 		})
 	}
@@ -279,7 +280,7 @@ func TestAStreamEndsWhenItsTokenExpires(t *testing.T) {
 
 func TestShutdownEndsStreamsAndLetsCallsFinish(t *testing.T) {
 	t.Parallel()
-	gateEachPath(t, mcp.Options{}, func(t *testing.T, app *gateApp, era kicktest.Era) {
+	eachPath(t, mcp.Options{}, func(t *testing.T, app *sampleApp, era kicktest.Era) {
 		server := httptest.NewServer(app)
 		defer server.Close()
 		c := app.raw(t, era).via(server).begin()
@@ -291,25 +292,25 @@ func TestShutdownEndsStreamsAndLetsCallsFinish(t *testing.T) {
 		stream.whole().is(http.StatusOK)
 		close(app.release)
 		(<-running).is(http.StatusOK, "released")
-		gateMust(t, <-stopped)
+		expect.NoError(t, <-stopped)
 	})
 }
 
 func TestAnUnansweredQuestionDoesNotHoldUpShutdown(t *testing.T) {
 	t.Parallel()
-	app := gateBoot(t, mcp.Options{})
+	app := bootSample(t, mcp.Options{})
 	c, body := app.raw(t, kicktest.Legacy).begin().prepare("tools/call", `"name":"ask"`)
 	stream := c.open(http.MethodPost, body)
-	gateHas(t, stream.next()+stream.next(), "notifications/progress", "elicitation/create")
+	expect.Contains(t, stream.next()+stream.next(), "notifications/progress", "elicitation/create")
 	stopped := make(chan error)
 	go func() { stopped <- app.Shutdown(t.Context()) }()
 	stream.whole().is(http.StatusOK, "no_answer")
-	gateMust(t, <-stopped)
+	expect.NoError(t, <-stopped)
 }
 
 func TestARequestCannotTakeTheIDOfOneThatIsRunning(t *testing.T) {
 	t.Parallel()
-	gateEachPath(t, mcp.Options{}, func(t *testing.T, app *gateApp, era kicktest.Era) {
+	eachPath(t, mcp.Options{}, func(t *testing.T, app *sampleApp, era kicktest.Era) {
 		if era == kicktest.Modern { // whose requests share nothing
 			return
 		}
@@ -318,8 +319,8 @@ func TestARequestCannotTakeTheIDOfOneThatIsRunning(t *testing.T) {
 		<-app.started
 		c.call("echo").refused(http.StatusBadRequest, "-32600", `"id":7`, "still running")
 		c.send("ping", "").refused(http.StatusBadRequest, "still running")
-		c.post(gateYes("7")).is(http.StatusAccepted) // the server numbers its questions by itself
-		gateEqual(t, app.effects.Load(), 0)
+		c.post(yesAnswer("7")).is(http.StatusAccepted) // the server numbers its questions by itself
+		expect.Equal(t, app.effects.Load(), 0)
 		close(app.release)
 		(<-running).is(http.StatusOK, "released")
 

@@ -8,8 +8,8 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	if mode := os.Getenv(gateChildVariable); mode != "" {
-		os.Exit(gateRunChild(mode))
+	if mode := os.Getenv(childVariable); mode != "" {
+		os.Exit(runChild(mode))
 	}
 	goleak.VerifyTestMain(m)
 }

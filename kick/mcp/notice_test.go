@@ -14,25 +14,26 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick/kicktest"
 	"github.com/kickgo/kickgo/kick/mcp"
 	"github.com/kickgo/kickgo/kick/problem"
 	"github.com/kickgo/kickgo/kick/routing"
 )
 
-// resEachEraSettled runs test for each era in a bubble, where it can wait for all to be quiet.
-func resEachEraSettled(t *testing.T, test func(*testing.T, kicktest.Era)) {
+// eachEraInBubble runs test for each era in a bubble, where it can wait for all to be quiet.
+func eachEraInBubble(t *testing.T, test func(*testing.T, kicktest.Era)) {
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		synctest.Test(t, func(t *testing.T) { test(t, era) })
 	})
 }
 
-// resHeard collects a client's notifications.
-type resHeard chan string
+// noticeBox collects a client's notifications.
+type noticeBox chan string
 
-func resHearing() resHeard { return make(resHeard, 100) }
+func newNoticeBox() noticeBox { return make(noticeBox, 100) }
 
-func (h resHeard) option(o *sdk.ClientOptions) {
+func (h noticeBox) option(o *sdk.ClientOptions) {
 	o.ResourceListChangedHandler = func(context.Context, *sdk.ResourceListChangedRequest) { h <- "resources" }
 	o.PromptListChangedHandler = func(context.Context, *sdk.PromptListChangedRequest) { h <- "prompts" }
 	o.ResourceUpdatedHandler = func(_ context.Context, r *sdk.ResourceUpdatedNotificationRequest) {
@@ -51,8 +52,8 @@ func (h resHeard) option(o *sdk.ClientOptions) {
 }
 
 // all returns what has come since it was last called.
-func (h resHeard) all() string {
-	resSettle()
+func (h noticeBox) all() string {
+	settle()
 	var notices []string
 	for len(h) > 0 {
 		notices = append(notices, <-h)
@@ -60,39 +61,39 @@ func (h resHeard) all() string {
 	return strings.Join(notices, " ")
 }
 
-// resSettle lets the bubble's clock pass the delay by which go-sdk merges list changes.
-func resSettle() {
+// settle lets the bubble's clock pass the delay by which go-sdk merges list changes.
+func settle() {
 	time.Sleep(time.Second)
 	synctest.Wait()
 }
 
 func TestChangingAProviderTellsClients(t *testing.T) {
 	t.Parallel()
-	resEachEraSettled(t, func(t *testing.T, era kicktest.Era) {
-		app, server := resApp(t, mcp.Options{}, routing.Get("/a", resGives("a"), mcp.Resource{URI: "r://route"}))
-		heard := resHearing()
+	eachEraInBubble(t, func(t *testing.T, era kicktest.Era) {
+		app, server := bootPlain(t, mcp.Options{}, routing.Get("/a", gives("a"), mcp.Resource{URI: "r://route"}))
+		heard := newNoticeBox()
 		s := app.MCP(era, heard.option)
-		resSettle()
+		settle()
 		for _, uri := range []string{"r://first", "r://second"} {
-			resProvide(t, server, mcp.NewResource(mcp.Resource{URI: uri}, resGives("")))
-			resSame(t, heard.all(), "resources")
-			resHas(t, resListed(t, s), uri)
+			provideResources(t, server, mcp.NewResource(mcp.Resource{URI: uri}, gives("")))
+			expect.Equal(t, heard.all(), "resources")
+			expect.Contains(t, listedURIs(t, s), uri)
 		}
-		clash := mcp.ResourceProvider{Name: "test", Resources: []mcp.CustomResource{mcp.NewResource(mcp.Resource{URI: "r://route"}, resGives(""))}}
-		resHas(t, fmt.Sprint(server.RegisterResourceProvider(clash)), "duplicate resource")
-		resSame(t, heard.all()+resListed(t, s), "r://route r://second")
-		resSame(t, fmt.Sprint(server.UnregisterResourceProvider("test"), server.UnregisterResourceProvider("test")), "true false")
-		resSame(t, heard.all()+" "+resListed(t, s), "resources r://route")
+		clash := mcp.ResourceProvider{Name: "test", Resources: []mcp.CustomResource{mcp.NewResource(mcp.Resource{URI: "r://route"}, gives(""))}}
+		expect.Contains(t, fmt.Sprint(server.RegisterResourceProvider(clash)), "duplicate resource")
+		expect.Equal(t, heard.all()+listedURIs(t, s), "r://route r://second")
+		expect.Equal(t, fmt.Sprint(server.UnregisterResourceProvider("test"), server.UnregisterResourceProvider("test")), "true false")
+		expect.Equal(t, heard.all()+" "+listedURIs(t, s), "resources r://route")
 
-		resPrompts(t, server, mcp.NewPrompt(mcp.Prompt{Name: "p"}, resGives(resSay("hi"))))
-		resSame(t, heard.all(), "prompts")
-		resSame(t, fmt.Sprint(server.UnregisterPromptProvider("test"), server.UnregisterPromptProvider("test")), "true false")
-		resSame(t, heard.all()+" "+resPrompt(t, s, "p", nil), `prompts -32602 unknown prompt "p"`)
+		providePrompts(t, server, mcp.NewPrompt(mcp.Prompt{Name: "p"}, gives(userSays("hi"))))
+		expect.Equal(t, heard.all(), "prompts")
+		expect.Equal(t, fmt.Sprint(server.UnregisterPromptProvider("test"), server.UnregisterPromptProvider("test")), "true false")
+		expect.Equal(t, heard.all()+" "+getPrompt(t, s, "p", nil), `prompts -32602 unknown prompt "p"`)
 	})
 }
 
-func resSubscriber(t *testing.T, app *kicktest.App, era kicktest.Era, uris ...string) (*kicktest.Session, resHeard) {
-	heard := resHearing()
+func subscribeTo(t *testing.T, app *kicktest.App, era kicktest.Era, uris ...string) (*kicktest.Session, noticeBox) {
+	heard := newNoticeBox()
 	s := app.MCP(era, heard.option)
 	for _, uri := range uris {
 		_ = s.SDK.Subscribe(t.Context(), &sdk.SubscribeParams{URI: uri}) // only 2025 has an error for a refusal
@@ -103,71 +104,71 @@ func resSubscriber(t *testing.T, app *kicktest.App, era kicktest.Era, uris ...st
 
 func TestUpdatesStayOnTheirHostUntilUnsubscribed(t *testing.T) {
 	t.Parallel()
-	resEachEraSettled(t, func(t *testing.T, era kicktest.Era) {
+	eachEraInBubble(t, func(t *testing.T, era kicktest.Era) {
 		var server *mcp.Server
-		touch := func(ctx context.Context, in resPathID) (string, error) {
+		touch := func(ctx context.Context, in byPathID) (string, error) {
 			server.ResourceUpdated(ctx, "t://"+in.ID)
 			return "", nil
 		}
-		app, server := resApp(t, mcp.Options{}, routing.Get("/t/:id", resEchoPath, mcp.Resource{URI: "t://{id}"}), routing.Post("/t/:id", touch))
-		a, onA := resSubscriber(t, app.WithHost("a.test"), era, "t://1")
-		_, onB := resSubscriber(t, app.WithHost("b.test"), era, "t://1")
+		app, server := bootPlain(t, mcp.Options{}, routing.Get("/t/:id", echoPathID, mcp.Resource{URI: "t://{id}"}), routing.Post("/t/:id", touch))
+		a, onA := subscribeTo(t, app.WithHost("a.test"), era, "t://1")
+		_, onB := subscribeTo(t, app.WithHost("b.test"), era, "t://1")
 		both := func() string { return onA.all() + "|" + onB.all() }
 
 		app.WithHost("a.test:8080").Do(http.MethodPost, "/api/v1/t/1", nil)
 		app.WithHost("b.test").Do(http.MethodPost, "/api/v1/t/2", nil)
-		resSame(t, both(), "t://1|")
+		expect.Equal(t, both(), "t://1|")
 		server.ResourceUpdatedOn("B.test", "t://1")
-		resSame(t, both(), "|t://1")
+		expect.Equal(t, both(), "|t://1")
 		server.ResourceUpdated(t.Context(), "t://1")
-		resSame(t, both(), "t://1|t://1")
+		expect.Equal(t, both(), "t://1|t://1")
 
-		resSame(t, a.SDK.Unsubscribe(t.Context(), &sdk.UnsubscribeParams{URI: "t://1"}), nil)
-		resSettle()
+		expect.Equal(t, a.SDK.Unsubscribe(t.Context(), &sdk.UnsubscribeParams{URI: "t://1"}), nil)
+		settle()
 		server.ResourceUpdatedOn("", "t://1")
-		resSame(t, both(), "|t://1")
+		expect.Equal(t, both(), "|t://1")
 	})
 }
 
 func TestAnUpdateFindsAnIPv6HostInAnySpelling(t *testing.T) {
 	t.Parallel()
-	resEachEraSettled(t, func(t *testing.T, era kicktest.Era) {
-		app, server := resApp(t, mcp.Options{}, routing.Get("/t/:id", resEchoPath, mcp.Resource{URI: "t://{id}"}))
-		_, heard := resSubscriber(t, app.WithHost("[::1]:3000"), era, "t://1")
+	eachEraInBubble(t, func(t *testing.T, era kicktest.Era) {
+		app, server := bootPlain(t, mcp.Options{}, routing.Get("/t/:id", echoPathID, mcp.Resource{URI: "t://{id}"}))
+		_, heard := subscribeTo(t, app.WithHost("[::1]:3000"), era, "t://1")
 		for host, want := range map[string]string{"::1": "t://1", "[::1]": "t://1", "[::1]:80": "t://1", "::2": ""} {
 			server.ResourceUpdatedOn(host, "t://1")
-			resSame(t, host+" "+heard.all(), host+" "+want)
+			expect.Equal(t, host+" "+heard.all(), host+" "+want)
 		}
 	})
 }
 
 func TestSubscribingNeedsASuccessfulRead(t *testing.T) {
 	t.Parallel()
-	resEachEraSettled(t, func(t *testing.T, era kicktest.Era) {
-		app, server := resApp(t, mcp.Options{Auth: &mcp.Auth{}, ResourceFilter: func(r mcp.ResourceSummary, _ mcp.Call) bool { return r.URI != "t://hidden" }})
-		resProvide(t, server, mcp.NewResource(mcp.Resource{URI: "r://scoped", Scopes: []string{"read"}}, resGives("")),
-			mcp.NewResource(mcp.Resource{URI: "t://{id}"}, func(_ context.Context, in resID) (string, error) {
+	eachEraInBubble(t, func(t *testing.T, era kicktest.Era) {
+		app, server := bootPlain(t, mcp.Options{Auth: &mcp.Auth{}, ResourceFilter: func(r mcp.ResourceSummary, _ mcp.Call) bool { return r.URI != "t://hidden" }})
+		provideResources(t, server, mcp.NewResource(mcp.Resource{URI: "r://scoped", Scopes: []string{"read"}}, gives("")),
+			mcp.NewResource(mcp.Resource{URI: "t://{id}"}, func(_ context.Context, in byID) (string, error) {
 				if in.ID == "theirs" {
 					return "", problem.New(http.StatusForbidden, "not yours")
 				}
 				return "", nil
 			}))
 		uris := []string{"r://scoped", "t://hidden", "t://theirs", "none://a", "t://mine"}
-		_, heard := resSubscriber(t, app.As("bob"), era, uris...)
+		_, heard := subscribeTo(t, app.As("bob"), era, uris...)
 		for _, uri := range uris {
 			server.ResourceUpdatedOn("", uri)
 		}
-		resSame(t, heard.all(), "t://mine")
+		expect.Equal(t, heard.all(), "t://mine")
 	})
 }
 
 func TestAStalledSubscriberHoldsUpNobodyElse(t *testing.T) {
 	t.Parallel()
-	app, server := resApp(t, mcp.Options{}, routing.Get("/t/:id", resEchoPath, mcp.Resource{URI: "t://{id}"}))
+	app, server := bootPlain(t, mcp.Options{}, routing.Get("/t/:id", echoPathID, mcp.Resource{URI: "t://{id}"}))
 	listen := func() func(string) {
-		message := resMessage("subscriptions/listen", resParams{"notifications": resParams{"resourceSubscriptions": []string{"t://1"}}})
+		message := modernRequest("subscriptions/listen", jsonObject{"notifications": jsonObject{"resourceSubscriptions": []string{"t://1"}}})
 		r, _ := http.NewRequestWithContext(t.Context(), http.MethodPost, "http://localhost/mcp", strings.NewReader(message))
-		res, err := resCaller(app, "subscriptions/listen", nil).WithHeader("Content-Type", "application/json").Client().Do(r)
+		res, err := withHeadersOf(app, "subscriptions/listen", nil).WithHeader("Content-Type", "application/json").Client().Do(r)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -191,8 +192,8 @@ func TestAStalledSubscriberHoldsUpNobodyElse(t *testing.T) {
 	}
 }
 
-// resTalkative reports and logs, and then ends as its argument says.
-func resTalkative(ctx context.Context, in resID) (string, error) {
+// talkative reports and logs, and then ends as its argument says.
+func talkative(ctx context.Context, in byID) (string, error) {
 	mcp.Progress(ctx, 0, 0, "")
 	mcp.Progress(ctx, 1.5, 3, "\nhalf")
 	mcp.Progress(ctx, 1, 3, "backwards")
@@ -203,25 +204,25 @@ func resTalkative(ctx context.Context, in resID) (string, error) {
 	case "error":
 		return "", mcp.ToolError{Code: "failed", Message: "it failed"}
 	case "question":
-		return askName(ctx, routing.None{})
+		return greetByName(ctx, routing.None{})
 	}
 	return "done", nil
 }
 
 func TestProgressAndLogsComeBeforeAnyEnding(t *testing.T) {
 	t.Parallel()
-	resEachEraSettled(t, func(t *testing.T, era kicktest.Era) {
-		app, server := resApp(t, mcp.Options{}, routing.Post("/talk", resTalkative, askTool("route")))
-		askProvide(t, server, mcp.NewTool(askTool("custom"), resTalkative))
-		resSame(t, app.Do(http.MethodPost, "/api/v1/talk", "{}").Body, "done")
-		heard := resHearing()
-		s := app.MCP(era, heard.option, askAnswers(nil, resParams{"name": "Ada"}))
+	eachEraInBubble(t, func(t *testing.T, era kicktest.Era) {
+		app, server := bootPlain(t, mcp.Options{}, routing.Post("/talk", talkative, toolNamed("route")))
+		provideTools(t, server, mcp.NewTool(toolNamed("custom"), talkative))
+		expect.Equal(t, app.Do(http.MethodPost, "/api/v1/talk", "{}").Body, "done")
+		heard := newNoticeBox()
+		s := app.MCP(era, heard.option, answeringInTurn(nil, jsonObject{"name": "Ada"}))
 		heard.all()
-		resSame(t, s.Call("route", nil).Text, "done")
-		resSame(t, heard.all(), map[kicktest.Era]string{kicktest.Legacy: "warning:careful"}[era]) // a session begins at info
+		expect.Equal(t, s.Call("route", nil).Text, "done")
+		expect.Equal(t, heard.all(), map[kicktest.Era]string{kicktest.Legacy: "warning:careful"}[era]) // a session begins at info
 
 		if era == kicktest.Legacy {
-			resSame(t, s.SDK.SetLoggingLevel(t.Context(), &sdk.SetLoggingLevelParams{Level: "debug"}), nil) //nolint:staticcheck // deprecated, and still in use
+			expect.Equal(t, s.SDK.SetLoggingLevel(t.Context(), &sdk.SetLoggingLevelParams{Level: "debug"}), nil) //nolint:staticcheck // deprecated, and still in use
 		}
 		const once = "p:0/0 p:1.5/3\nhalf debug:detail warning:careful"
 		again := map[kicktest.Era]string{kicktest.Modern: " " + once, kicktest.Legacy: " debug:detail warning:careful"}[era] // one request's progress only rises
@@ -231,9 +232,9 @@ func TestProgressAndLogsComeBeforeAnyEnding(t *testing.T) {
 				if era == kicktest.Modern {
 					meta["io.modelcontextprotocol/logLevel"] = "debug"
 				}
-				result, err := s.SDK.CallTool(t.Context(), &sdk.CallToolParams{Name: tool, Arguments: resID{ending}, Meta: meta})
-				resHas(t, fmt.Sprint(resJSON(result), err), want[0])
-				resSame(t, heard.all(), want[1])
+				result, err := s.SDK.CallTool(t.Context(), &sdk.CallToolParams{Name: tool, Arguments: byID{ending}, Meta: meta})
+				expect.Contains(t, fmt.Sprint(jsonOf(result), err), want[0])
+				expect.Equal(t, heard.all(), want[1])
 			}
 		}
 	})
@@ -241,9 +242,9 @@ func TestProgressAndLogsComeBeforeAnyEnding(t *testing.T) {
 
 func TestAProtocolErrorCanFollowProgress(t *testing.T) {
 	t.Parallel()
-	app, _ := resApp(t, mcp.Options{}, routing.Post("/talk", resTalkative, askTool("talk")))
-	_, err := app.MCP(kicktest.Modern).SDK.CallTool(t.Context(), &sdk.CallToolParams{Name: "talk", Arguments: resID{"question"}, Meta: sdk.Meta{"progressToken": 1}})
-	resHas(t, resRefusal(nil, err), "-32021")
+	app, _ := bootPlain(t, mcp.Options{}, routing.Post("/talk", talkative, toolNamed("talk")))
+	_, err := app.MCP(kicktest.Modern).SDK.CallTool(t.Context(), &sdk.CallToolParams{Name: "talk", Arguments: byID{"question"}, Meta: sdk.Meta{"progressToken": 1}})
+	expect.Contains(t, refusalOf(nil, err), "-32021")
 }
 
 func TestMirroredHeadersMustRepeatTheirArguments(t *testing.T) {
@@ -253,34 +254,34 @@ func TestMirroredHeadersMustRepeatTheirArguments(t *testing.T) {
 		Shard  int    `query:"shard" mcpheader:"Shard"`
 		Dry    bool   `json:"dry" mcpheader:"Dry"`
 	}
-	app, server := resApp(t, mcp.Options{}, routing.Post("/w", func(_ context.Context, in where) (string, error) { return fmt.Sprint(in), nil }, askTool("where")))
+	app, server := bootPlain(t, mcp.Options{}, routing.Post("/w", func(_ context.Context, in where) (string, error) { return fmt.Sprint(in), nil }, toolNamed("where")))
 	for _, c := range []struct {
 		header, value string
-		arguments     resParams
+		arguments     jsonObject
 		status        int
 	}{
-		{"Region", "eu", resParams{"region": "eu"}, 200}, {"Region", "=?base64?w6k=?=", resParams{"region": "é"}, 200},
-		{"Shard", "7", resParams{"shard": 7}, 200}, {"Dry", "false", resParams{"dry": false}, 200}, {"Other", "x", resParams{"region": nil}, 200},
-		{"Region", "us", resParams{"region": "eu"}, 400}, {"Other", "eu", resParams{"region": "eu"}, 400}, {"Region", "eu", nil, 400},
-		{"Region", "é", resParams{"region": "é"}, 400}, {"Region", "=?base64?!?=", resParams{"region": "eu"}, 400}, {"Shard", "8", resParams{"shard": 7}, 400},
+		{"Region", "eu", jsonObject{"region": "eu"}, 200}, {"Region", "=?base64?w6k=?=", jsonObject{"region": "é"}, 200},
+		{"Shard", "7", jsonObject{"shard": 7}, 200}, {"Dry", "false", jsonObject{"dry": false}, 200}, {"Other", "x", jsonObject{"region": nil}, 200},
+		{"Region", "us", jsonObject{"region": "eu"}, 400}, {"Other", "eu", jsonObject{"region": "eu"}, 400}, {"Region", "eu", nil, 400},
+		{"Region", "é", jsonObject{"region": "é"}, 400}, {"Region", "=?base64?!?=", jsonObject{"region": "eu"}, 400}, {"Shard", "8", jsonObject{"shard": 7}, 400},
 	} {
-		got := resPost(app.WithHeader("Mcp-Param-"+c.header, c.value), "tools/call", resParams{"name": "where", "arguments": c.arguments})
+		got := postModern(app.WithHeader("Mcp-Param-"+c.header, c.value), "tools/call", jsonObject{"name": "where", "arguments": c.arguments})
 		if got.Status != c.status || strings.Contains(got.Body, "-32020") != (c.status == 400) {
 			t.Errorf("%+v: %d %s", c, got.Status, got.Body)
 		}
 	}
-	untidy := resParams{"name": "where", "arguments": resParams{"region": "eu"}, "uri": 5} // only go-sdk reads this one
-	resHas(t, resPost(app, "tools/call", untidy).Body, "-32020")
+	untidy := jsonObject{"name": "where", "arguments": jsonObject{"region": "eu"}, "uri": 5} // only go-sdk reads this one
+	expect.Contains(t, postModern(app, "tools/call", untidy).Body, "-32020")
 
 	type ratio struct {
 		Value float64 `json:"value" mcpheader:"Value"`
 	}
-	tool := mcp.NewTool(askTool("ratio"), func(context.Context, ratio) (string, error) { return "", nil })
-	resHas(t, fmt.Sprint(server.RegisterProvider(mcp.ToolProvider{Name: "p", Tools: []mcp.CustomTool{tool}})), "cannot be mirrored")
+	tool := mcp.NewTool(toolNamed("ratio"), func(context.Context, ratio) (string, error) { return "", nil })
+	expect.Contains(t, fmt.Sprint(server.RegisterProvider(mcp.ToolProvider{Name: "p", Tools: []mcp.CustomTool{tool}})), "cannot be mirrored")
 
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		s := app.In(t).MCP(era)
 		s.ToolNames() // from which the client learns what to mirror
-		resSame(t, s.Call("where", `{"region":" é ","shard":7,"dry":true}`).Text, "{ é  7 true}")
+		expect.Equal(t, s.Call("where", `{"region":" é ","shard":7,"dry":true}`).Text, "{ é  7 true}")
 	})
 }

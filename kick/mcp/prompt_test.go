@@ -8,29 +8,23 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick/kicktest"
 	"github.com/kickgo/kickgo/kick/mcp"
 	"github.com/kickgo/kickgo/kick/routing"
 )
 
-func resPrompts(t testing.TB, server *mcp.Server, prompts ...mcp.CustomPrompt) {
-	t.Helper()
-	if err := server.RegisterPromptProvider(mcp.PromptProvider{Name: "test", Prompts: prompts}); err != nil {
-		t.Fatal(err)
-	}
-}
-
-func resSay(text string) []mcp.Message {
+func userSays(text string) []mcp.Message {
 	return []mcp.Message{{Role: mcp.User, Content: mcp.Text(text)}}
 }
 
-// resPrompt returns the messages of a prompt as JSON, or its refusal.
-func resPrompt(t *testing.T, s *kicktest.Session, name string, arguments map[string]string) string {
+// getPrompt returns the messages of a prompt as JSON, or its refusal.
+func getPrompt(t *testing.T, s *kicktest.Session, name string, arguments map[string]string) string {
 	got, err := s.SDK.GetPrompt(t.Context(), &sdk.GetPromptParams{Name: name, Arguments: arguments})
 	if err != nil {
-		return resRefusal(nil, err)
+		return refusalOf(nil, err)
 	}
-	return resJSON(got.Messages)
+	return jsonOf(got.Messages)
 }
 
 func TestPromptArgumentsAreListedConvertedAndChecked(t *testing.T) {
@@ -39,19 +33,19 @@ func TestPromptArgumentsAreListedConvertedAndChecked(t *testing.T) {
 		Code  string `json:"code" validate:"required" doc:"What to review"`
 		Depth int    `json:"depth" default:"2" validate:"max=5"`
 	}
-	app, server := resApp(t, mcp.Options{})
-	resPrompts(t, server, mcp.NewPrompt(mcp.Prompt{Name: "review", Title: "Review", Description: "D"},
-		func(_ context.Context, in review) ([]mcp.Message, error) { return resSay(fmt.Sprint(in)), nil }))
+	app, server := bootPlain(t, mcp.Options{})
+	providePrompts(t, server, mcp.NewPrompt(mcp.Prompt{Name: "review", Title: "Review", Description: "D"},
+		func(_ context.Context, in review) ([]mcp.Message, error) { return userSays(fmt.Sprint(in)), nil }))
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		s := app.In(t).MCP(era)
 		list, _ := s.SDK.ListPrompts(t.Context(), nil)
-		resHas(t, resJSON(list), `{"arguments":[{"name":"code","description":"What to review","required":true},{"name":"depth"}],"description":"D","name":"review","title":"Review"}`)
-		resHas(t, resPrompt(t, s, "review", map[string]string{"code": "007", "depth": "4"}), "{007 4}")
-		resHas(t, resPrompt(t, s, "review", map[string]string{"code": "x", "depth": ""}), "{x 2}")
-		resHas(t, resPrompt(t, s, "review", nil), "-32602", "code")
-		resHas(t, resPrompt(t, s, "review", map[string]string{"code": "x", "depth": "9"}), "-32602", "depth")
-		resHas(t, resPrompt(t, s, "review", map[string]string{"code": "x", "dept": "1"}), "-32602", `"depth"`)
-		resSame(t, resPrompt(t, s, "other", nil), `-32602 unknown prompt "other"`)
+		expect.Contains(t, jsonOf(list), `{"arguments":[{"name":"code","description":"What to review","required":true},{"name":"depth"}],"description":"D","name":"review","title":"Review"}`)
+		expect.Contains(t, getPrompt(t, s, "review", map[string]string{"code": "007", "depth": "4"}), "{007 4}")
+		expect.Contains(t, getPrompt(t, s, "review", map[string]string{"code": "x", "depth": ""}), "{x 2}")
+		expect.Contains(t, getPrompt(t, s, "review", nil), "-32602", "code")
+		expect.Contains(t, getPrompt(t, s, "review", map[string]string{"code": "x", "depth": "9"}), "-32602", "depth")
+		expect.Contains(t, getPrompt(t, s, "review", map[string]string{"code": "x", "dept": "1"}), "-32602", `"depth"`)
+		expect.Equal(t, getPrompt(t, s, "other", nil), `-32602 unknown prompt "other"`)
 	})
 }
 
@@ -69,50 +63,50 @@ func TestPromptsAndToolsCarryEachSortOfContent(t *testing.T) {
 		`{"type":"text","text":"hi"}`, `{"type":"image","mimeType":"image/png","data":"AQ=="}`, `{"type":"audio","mimeType":"audio/wav","data":"Ag=="}`,
 		`{"uri":"r://t","mimeType":"text/plain","text":"t"}`, `{"uri":"r://b","mimeType":"application/pdf","blob":"Aw=="}`, `{"type":"resource_link","uri":"r://l","name":"r://l"}`,
 	}
-	app, server := resApp(t, mcp.Options{}, routing.Get("/all", resGives(blocks), mcp.Tool{Name: "all", Description: "D"}))
-	resPrompts(t, server, mcp.NewPrompt(mcp.Prompt{Name: "all"}, resGives(messages)))
+	app, server := bootPlain(t, mcp.Options{}, routing.Get("/all", gives(blocks), mcp.Tool{Name: "all", Description: "D"}))
+	providePrompts(t, server, mcp.NewPrompt(mcp.Prompt{Name: "all"}, gives(messages)))
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		s := app.In(t).MCP(era)
-		resHas(t, resPrompt(t, s, "all", nil), append([]string{`"role":"assistant"`}, want...)...)
+		expect.Contains(t, getPrompt(t, s, "all", nil), append([]string{`"role":"assistant"`}, want...)...)
 		result, _ := s.SDK.CallTool(t.Context(), &sdk.CallToolParams{Name: "all"})
-		resHas(t, resJSON(result), want...)
+		expect.Contains(t, jsonOf(result), want...)
 	})
 }
 
 func TestAFaultyPromptFailsThatRequestAlone(t *testing.T) {
 	t.Parallel()
-	app, server := resApp(t, mcp.Options{})
-	resPrompts(t, server,
+	app, server := bootPlain(t, mcp.Options{})
+	providePrompts(t, server,
 		mcp.NewPrompt(mcp.Prompt{Name: "panics"}, func(context.Context, routing.None) ([]mcp.Message, error) { panic("private text") }),
-		mcp.NewPrompt(mcp.Prompt{Name: "no-role"}, resGives([]mcp.Message{{Content: mcp.Text("hi")}})),
-		mcp.NewPrompt(mcp.Prompt{Name: "no-content"}, resGives([]mcp.Message{{Role: mcp.User}})),
-		mcp.NewPrompt(mcp.Prompt{Name: "empty"}, resGives[[]mcp.Message](nil)))
-	misnamed := mcp.NewPrompt(mcp.Prompt{Name: "two words"}, resGives(resSay("hi")))
-	resHas(t, fmt.Sprint(server.RegisterPromptProvider(mcp.PromptProvider{Name: "test", Prompts: []mcp.CustomPrompt{misnamed}})), "two words", "prompt_test.go:")
+		mcp.NewPrompt(mcp.Prompt{Name: "no-role"}, gives([]mcp.Message{{Content: mcp.Text("hi")}})),
+		mcp.NewPrompt(mcp.Prompt{Name: "no-content"}, gives([]mcp.Message{{Role: mcp.User}})),
+		mcp.NewPrompt(mcp.Prompt{Name: "empty"}, gives[[]mcp.Message](nil)))
+	misnamed := mcp.NewPrompt(mcp.Prompt{Name: "two words"}, gives(userSays("hi")))
+	expect.Contains(t, fmt.Sprint(server.RegisterPromptProvider(mcp.PromptProvider{Name: "test", Prompts: []mcp.CustomPrompt{misnamed}})), "two words", "prompt_test.go:")
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		s := app.In(t).MCP(era)
 		for _, name := range []string{"panics", "no-role", "no-content"} {
-			resSame(t, resPrompt(t, s, name, nil), "-32603 500 Internal Server Error")
+			expect.Equal(t, getPrompt(t, s, name, nil), "-32603 500 Internal Server Error")
 		}
-		resSame(t, resPrompt(t, s, "empty", nil), "[]")
+		expect.Equal(t, getPrompt(t, s, "empty", nil), "[]")
 	})
 }
 
-func resComplete(t *testing.T, s *kicktest.Session, prompt, typed string) string {
+func completionsOf(t *testing.T, s *kicktest.Session, prompt, typed string) string {
 	got, err := s.SDK.Complete(t.Context(), &sdk.CompleteParams{
 		Ref:      &sdk.CompleteReference{Type: "ref/prompt", Name: prompt},
 		Argument: sdk.CompleteParamsArgument{Name: "id", Value: typed}, Context: &sdk.CompleteContext{Arguments: map[string]string{"other": "x"}},
 	})
 	if err != nil {
-		return resRefusal(nil, err)
+		return refusalOf(nil, err)
 	}
-	return resJSON(got.Completion)
+	return jsonOf(got.Completion)
 }
 
 func TestCompletionSendsTheFirstHundred(t *testing.T) {
 	t.Parallel()
-	app, server := resApp(t, mcp.Options{})
-	resPrompts(t, server, mcp.NewPrompt(mcp.Prompt{Name: "plain"}, resGives(resSay("hi"))),
+	app, server := bootPlain(t, mcp.Options{})
+	providePrompts(t, server, mcp.NewPrompt(mcp.Prompt{Name: "plain"}, gives(userSays("hi"))),
 		mcp.NewPrompt(mcp.Prompt{Name: "p", Complete: func(_ context.Context, typed mcp.Completion) (values []string, _ error) {
 			if typed.Value == "panic" {
 				panic("private text")
@@ -123,35 +117,35 @@ func TestCompletionSendsTheFirstHundred(t *testing.T) {
 				values = append(values, strconv.Itoa(i))
 			}
 			return values, nil
-		}}, resGives(resSay("hi"))))
+		}}, gives(userSays("hi"))))
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		s := app.In(t).MCP(era)
-		resSame(t, resComplete(t, s, "p", "panic"), "-32603 500 Internal Server Error")
-		resSame(t, resComplete(t, s, "p", "a"), `{"total":1,"values":["{id a map[other:x]}"]}`)
-		resHas(t, resComplete(t, s, "p", ""), `"hasMore":true,"total":150`, `"99"]`)
-		resSame(t, resComplete(t, s, "plain", "a"), `{"values":[]}`)
+		expect.Equal(t, completionsOf(t, s, "p", "panic"), "-32603 500 Internal Server Error")
+		expect.Equal(t, completionsOf(t, s, "p", "a"), `{"total":1,"values":["{id a map[other:x]}"]}`)
+		expect.Contains(t, completionsOf(t, s, "p", ""), `"hasMore":true,"total":150`, `"99"]`)
+		expect.Equal(t, completionsOf(t, s, "plain", "a"), `{"values":[]}`)
 	})
 }
 
 func TestPromptsAndTheirCompletersObeyScopesAndTheFilter(t *testing.T) {
 	t.Parallel()
-	app, server := resApp(t, mcp.Options{Auth: &mcp.Auth{}, PromptFilter: func(p mcp.PromptSummary, call mcp.Call) bool {
+	app, server := bootPlain(t, mcp.Options{Auth: &mcp.Auth{}, PromptFilter: func(p mcp.PromptSummary, call mcp.Call) bool {
 		return p.Name != "hidden" || p.Provider == "test" && call.Principal.Subject == "ada"
 	}})
 	suggest := func(context.Context, mcp.Completion) ([]string, error) { return []string{"value"}, nil }
-	resPrompts(t, server,
-		mcp.NewPrompt(mcp.Prompt{Name: "hidden", Scopes: []string{"read"}, Complete: suggest}, resGives(resSay("value"))),
-		mcp.NewPrompt(mcp.Prompt{Name: "scoped", Scopes: []string{"read"}, Complete: suggest}, resGives(resSay("value"))))
+	providePrompts(t, server,
+		mcp.NewPrompt(mcp.Prompt{Name: "hidden", Scopes: []string{"read"}, Complete: suggest}, gives(userSays("value"))),
+		mcp.NewPrompt(mcp.Prompt{Name: "scoped", Scopes: []string{"read"}, Complete: suggest}, gives(userSays("value"))))
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		ada, bob := app.In(t).As("ada").MCP(era), app.In(t).As("bob").MCP(era)
 		list, _ := bob.SDK.ListPrompts(t.Context(), nil)
-		resHas(t, resJSON(list), "scoped")
-		resLacks(t, resJSON(list), "hidden")
+		expect.Contains(t, jsonOf(list), "scoped")
+		expect.Lacks(t, jsonOf(list), "hidden")
 		for name, refusal := range map[string]string{"hidden": `-32602 unknown prompt "hidden"`, "scoped": "insufficient_scope"} {
-			resHas(t, resPrompt(t, ada, name, nil), "value")
-			resHas(t, resComplete(t, ada, name, ""), "value")
-			resHas(t, resPrompt(t, bob, name, nil), refusal)
-			resHas(t, resComplete(t, bob, name, ""), refusal)
+			expect.Contains(t, getPrompt(t, ada, name, nil), "value")
+			expect.Contains(t, completionsOf(t, ada, name, ""), "value")
+			expect.Contains(t, getPrompt(t, bob, name, nil), refusal)
+			expect.Contains(t, completionsOf(t, bob, name, ""), refusal)
 		}
 	})
 }

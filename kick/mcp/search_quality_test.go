@@ -6,17 +6,18 @@ import (
 	"testing"
 
 	"github.com/kickgo/kickgo/internal/bigapi"
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick/kicktest"
 	"github.com/kickgo/kickgo/kick/mcp"
 )
 
 func TestAThousandToolsStayUsable(t *testing.T) {
 	t.Parallel()
-	app := toolServe(t, mcp.Options{Search: mcp.NewSearch()}, bigapi.Routes()...)
-	toolEqual(t, len(app.server.Tools()), 1000)
+	app := serveTools(t, mcp.Options{Search: mcp.NewSearch()}, bigapi.Routes()...)
+	expect.Equal(t, len(app.server.Tools()), 1000)
 
 	t.Run("the list is under 5 KB", func(t *testing.T) {
-		raw := &gateApp{App: app.App, server: app.server}
+		raw := &sampleApp{App: app.App, server: app.server}
 		list := raw.raw(t, kicktest.Modern).send("tools/list", "").is(http.StatusOK, "search_tools").text()
 		if t.Logf("%d bytes", len(list)); len(list) >= 5000 {
 			t.Errorf("the list has %d bytes", len(list))

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick/kicktest"
 	"github.com/kickgo/kickgo/kick/mcp"
 	"github.com/kickgo/kickgo/kick/problem"
@@ -29,16 +30,16 @@ func TestToolPathArgumentsReachOnlyTheirOwnRoute(t *testing.T) {
 		t.Error("another route ran")
 		return "", nil
 	}
-	app := toolServe(t, mcp.Options{},
-		routing.Get("/tasks/:id", toolEcho[one], toolMark("get")), routing.Get("/files/:id/*", toolEcho[two], toolMark("file")),
+	app := serveTools(t, mcp.Options{},
+		routing.Get("/tasks/:id", echoInput[one], toolNamed("get")), routing.Get("/files/:id/*", echoInput[two], toolNamed("file")),
 		routing.Get("/tasks", other), routing.Get("/admin", other), routing.Get("/tasks/export", other),
 		routing.Get("/tasks/:id/b", other), routing.Get("/files/:id/secret", other))
-	toolEras(t, app.App, func(_ *testing.T, c toolClient) {
+	eachEraClient(t, app.App, func(_ *testing.T, c toolClient) {
 		for _, id := range []string{"../admin", "a?x=1", "a b", "a/b", "50%", "é", "%2F", "a%2Fb/%", "%2e%2e", "a#b", "a:b", "*", "+", "/", "export/", " export", "Export", "a\n\x00", `a\b`, "..."} {
-			arguments := toolJSON(one{id})
+			arguments := sortedJSON(one{id})
 			c.gives("get", arguments, arguments)
 			for _, rest := range []string{"", "x/y z", "50%/%2F", "/secret"} {
-				arguments = toolJSON(two{id, rest})
+				arguments = sortedJSON(two{id, rest})
 				c.gives("file", arguments, arguments)
 			}
 		}
@@ -87,17 +88,17 @@ func TestToolArgumentsGoWhereTheirFieldsAreDeclared(t *testing.T) {
 		}
 	)
 	body := func(ctx context.Context) string {
-		return routing.Request(ctx).Header.Get("Content-Type") + " " + string(toolMust(routing.Body(ctx)))
+		return routing.Request(ctx).Header.Get("Content-Type") + " " + string(expect.Must(routing.Body(ctx)))
 	}
-	app := toolServe(t, mcp.Options{},
-		routing.Put("/tasks/:id", toolEcho[update], toolMark("update")),
-		routing.Get("/tasks", toolEcho[tagged], toolMark("list")),
-		routing.Delete("/tasks/:id", toolEcho[wrapped], toolMark("drop")),
-		routing.Post("/withheld", toolEcho[withheld], toolMark("withheld")),
-		routing.Put("/tags/:id", func(ctx context.Context, _ bulk) (string, error) { return body(ctx), nil }, toolMark("bulk")),
-		routing.Post("/form", func(ctx context.Context, _ form) (string, error) { return body(ctx), nil }, toolMark("form")),
-		routing.Post("/upload", func(ctx context.Context, _ upload) (string, error) { return body(ctx), nil }, toolMark("upload")))
-	toolEras(t, app.App, func(_ *testing.T, c toolClient) {
+	app := serveTools(t, mcp.Options{},
+		routing.Put("/tasks/:id", echoInput[update], toolNamed("update")),
+		routing.Get("/tasks", echoInput[tagged], toolNamed("list")),
+		routing.Delete("/tasks/:id", echoInput[wrapped], toolNamed("drop")),
+		routing.Post("/withheld", echoInput[withheld], toolNamed("withheld")),
+		routing.Put("/tags/:id", func(ctx context.Context, _ bulk) (string, error) { return body(ctx), nil }, toolNamed("bulk")),
+		routing.Post("/form", func(ctx context.Context, _ form) (string, error) { return body(ctx), nil }, toolNamed("form")),
+		routing.Post("/upload", func(ctx context.Context, _ upload) (string, error) { return body(ctx), nil }, toolNamed("upload")))
+	eachEraClient(t, app.App, func(_ *testing.T, c toolClient) {
 		c.gives("update", `{"id":1,"new_id":2,"dry_run":true}`, `{"ID":1,"id":2,"DryRun":true,"owner":""}`)
 		c.fails("update", `{"id":1,"new_id":6}`, "new_id must be at most 5")
 		c.fails("update", `{"id":1,"owner":"bob"}`, "owner is not a known argument")
@@ -130,7 +131,7 @@ func TestToolNumbersKeepTheirDigits(t *testing.T) {
 		Quoted int64           `json:"quoted,string"`
 	}
 	const all = `{"path":N,"query":N,"text":"N","header":N,"body":N,"list":[N],"any":{"n":N},"number":N,"raw":N,"quoted":"N"}`
-	toolEras(t, toolServe(t, mcp.Options{}, routing.Post("/:path", toolEcho[numbers], toolMark("echo"))).App, func(_ *testing.T, c toolClient) {
+	eachEraClient(t, serveTools(t, mcp.Options{}, routing.Post("/:path", echoInput[numbers], toolNamed("echo"))).App, func(_ *testing.T, c toolClient) {
 		for _, n := range []string{"1234567", "9007199254740993", "9223372036854775807"} {
 			want := strings.ReplaceAll(all, "N", n)
 			c.gives("echo", want, want)
@@ -141,38 +142,38 @@ func TestToolNumbersKeepTheirDigits(t *testing.T) {
 	})
 }
 
-type toolFilter struct {
+type filterInput struct {
 	A    int    `json:"a"`
 	Note string `json:"note,omitempty"`
 }
 
-type toolSearch struct {
-	Limit  int         `json:"limit" default:"20" validate:"max=100"`
-	Code   string      `json:"code,omitempty"`
-	Open   bool        `json:"open" default:"true"`
-	After  *time.Time  `json:"after,omitempty"`
-	Filter *toolFilter `json:"filter,omitempty"`
-	IDs    []int       `json:"ids,omitempty"`
-	Title  string      `json:"title,omitempty"`
+type searchInput struct {
+	Limit  int          `json:"limit" default:"20" validate:"max=100"`
+	Code   string       `json:"code,omitempty"`
+	Open   bool         `json:"open" default:"true"`
+	After  *time.Time   `json:"after,omitempty"`
+	Filter *filterInput `json:"filter,omitempty"`
+	IDs    []int        `json:"ids,omitempty"`
+	Title  string       `json:"title,omitempty"`
 }
 
-// toolQuery is a toolSearch in the query.
-type toolQuery struct {
-	Limit  int         `query:"limit" json:"limit" default:"20" validate:"max=100"`
-	Code   string      `query:"code" json:"code,omitempty"`
-	Open   bool        `query:"open" json:"open" default:"true"`
-	After  *time.Time  `query:"after" json:"after,omitempty"`
-	Filter *toolFilter `query:"filter" json:"filter,omitempty"`
-	IDs    []int       `query:"ids" json:"ids,omitempty"`
-	Title  string      `query:"title" json:"title,omitempty"`
+// queryInput is a searchInput in the query.
+type queryInput struct {
+	Limit  int          `query:"limit" json:"limit" default:"20" validate:"max=100"`
+	Code   string       `query:"code" json:"code,omitempty"`
+	Open   bool         `query:"open" json:"open" default:"true"`
+	After  *time.Time   `query:"after" json:"after,omitempty"`
+	Filter *filterInput `query:"filter" json:"filter,omitempty"`
+	IDs    []int        `query:"ids" json:"ids,omitempty"`
+	Title  string       `query:"title" json:"title,omitempty"`
 }
 
 func TestToolUntidyArgumentsAreMendedOrExplained(t *testing.T) {
 	t.Parallel()
-	app := toolServe(t, mcp.Options{}, routing.Post("/", toolEcho[toolSearch], toolMark("body")), routing.Get("/", toolEcho[toolQuery], toolMark("query")))
-	toolMust(0, app.server.RegisterProvider(mcp.ToolProvider{Name: "p", Tools: []mcp.CustomTool{mcp.NewTool(toolMark("custom"), toolEcho[toolSearch])}}))
+	app := serveTools(t, mcp.Options{}, routing.Post("/", echoInput[searchInput], toolNamed("body")), routing.Get("/", echoInput[queryInput], toolNamed("query")))
+	expect.Must(0, app.server.RegisterProvider(mcp.ToolProvider{Name: "p", Tools: []mcp.CustomTool{mcp.NewTool(toolNamed("custom"), echoInput[searchInput])}}))
 	const defaults = `{"limit":20,"open":true}`
-	toolEras(t, app.App, func(_ *testing.T, c toolClient) {
+	eachEraClient(t, app.App, func(_ *testing.T, c toolClient) {
 		for _, name := range []string{"body", "query", "custom"} {
 			for arguments, want := range map[string]string{
 				`{"limit":"5","filter":"{\"a\":1}"}`:  `{"limit":5,"open":true,"filter":{"a":1}}`,
@@ -215,14 +216,14 @@ func TestToolRulesAreThoseOfTheRoute(t *testing.T) {
 		Page int `query:"page"`
 		Size int `query:"page[size]" validate:"max=50"`
 	}
-	app := toolServe(t, mcp.Options{},
-		routing.Post("/", toolEcho[order], toolMark("order")),
-		routing.Put("/", toolEcho[order], toolMark("lax"), routing.IgnoreUnknown),
-		routing.Get("/", toolEcho[paged], toolMark("page")),
+	app := serveTools(t, mcp.Options{},
+		routing.Post("/", echoInput[order], toolNamed("order")),
+		routing.Put("/", echoInput[order], toolNamed("lax"), routing.IgnoreUnknown),
+		routing.Get("/", echoInput[paged], toolNamed("page")),
 		routing.Get("/own", func(context.Context, paged) (string, error) {
 			return "", &problem.Problem{Status: http.StatusUnprocessableEntity, Detail: "my words", Errors: []problem.FieldError{{Field: "page[size]", Message: "is odd"}}}
-		}, toolMark("own")))
-	toolEras(t, app.App, func(_ *testing.T, c toolClient) {
+		}, toolNamed("own")))
+	eachEraClient(t, app.App, func(_ *testing.T, c toolClient) {
 		c.gives("order", `{"agreed":false}`, `{"agreed":false,"items":[]}`)
 		c.fails("order", `{}`, "agreed is required")
 		c.fails("order", `{"agreed":null}`, "agreed is required")
@@ -246,8 +247,8 @@ func TestToolClearSetsNullAndNullDoesNot(t *testing.T) {
 		Note    routing.Nullable[string] `json:"note,omitzero" tool:"remark"`
 		Address *address                 `json:"address,omitzero"`
 	}
-	toolEras(t, toolServe(t, mcp.Options{}, routing.Patch("/", toolEcho[patch], toolMark("patch"))).App, func(t *testing.T, c toolClient) {
-		toolHolds(t, toolJSON(c.tools["patch"].InputSchema), `"enum":["due","remark","address.city"]`)
+	eachEraClient(t, serveTools(t, mcp.Options{}, routing.Patch("/", echoInput[patch], toolNamed("patch"))).App, func(t *testing.T, c toolClient) {
+		expect.Contains(t, sortedJSON(c.tools["patch"].InputSchema), `"enum":["due","remark","address.city"]`)
 		for arguments, want := range map[string]string{
 			`{"due":null,"remark":null,"clear":null}`:        `{}`,
 			`{"due":3,"remark":"","clear":[]}`:               `{"due":3,"note":""}`,
@@ -273,8 +274,8 @@ func TestToolHeadersAreArgumentsOnlyIfTheyOptIn(t *testing.T) {
 		Tenant string `header:"X-Tenant"`
 		Theme  string `cookie:"theme"`
 	}
-	app := toolServe(t, mcp.Options{}, routing.Post("/", toolEcho[keyed], toolMark("keyed")))
-	toolEras(t, app.WithHeader("Idempotency-Key", "outer").WithHeader("Cookie", "theme=dark"), func(_ *testing.T, c toolClient) {
+	app := serveTools(t, mcp.Options{}, routing.Post("/", echoInput[keyed], toolNamed("keyed")))
+	eachEraClient(t, app.WithHeader("Idempotency-Key", "outer").WithHeader("Cookie", "theme=dark"), func(_ *testing.T, c toolClient) {
 		c.gives("keyed", `{"key":"k1"}`, `{"Key":"k1","Tenant":"","Theme":"dark"}`)
 		c.fails("keyed", `{}`, `"field":"key"`)
 		c.fails("keyed", `{"key":"a\r\nX-Tenant: b"}`, "key must be one line")
@@ -287,21 +288,21 @@ func TestToolRawHandlersGetArgumentsByTheVerb(t *testing.T) {
 	const schema = `{"type":"object","additionalProperties":false,"required":["n"],"properties":{
 		"n":{"type":"integer","maximum":9},"on":{"type":"boolean"},"code":{"type":"string"},"ids":{"type":"array","items":{"type":"integer"}},
 		"at":{"type":"object","properties":{"x":{"type":"integer"},"y":{"type":"integer"},"z":{"type":["integer","null"]}}}}}`
-	app := toolServe(t, mcp.Options{},
-		routing.Handle(http.MethodGet, "/a/:id", toolShowRequest, toolMark("get")),
-		routing.Handle(http.MethodDelete, "/a/:id", toolShowRequest, toolMark("delete")),
-		routing.Handle(http.MethodPost, "/a/:id", toolShowRequest, toolMark("post")),
-		routing.Handle(http.MethodGet, "/b/:id", toolShowRequest, toolWithSchema("get_given", schema)),
-		routing.Handle(http.MethodPut, "/b/:id", toolShowRequest, toolWithSchema("put_given", schema)),
-		routing.Handle(http.MethodGet, "/c/:n", toolShowRequest, toolWithSchema("path_given", schema)))
-	toolEras(t, app.App, func(t *testing.T, c toolClient) {
+	app := serveTools(t, mcp.Options{},
+		routing.Handle(http.MethodGet, "/a/:id", showRequest, toolNamed("get")),
+		routing.Handle(http.MethodDelete, "/a/:id", showRequest, toolNamed("delete")),
+		routing.Handle(http.MethodPost, "/a/:id", showRequest, toolNamed("post")),
+		routing.Handle(http.MethodGet, "/b/:id", showRequest, toolWithSchema("get_given", schema)),
+		routing.Handle(http.MethodPut, "/b/:id", showRequest, toolWithSchema("put_given", schema)),
+		routing.Handle(http.MethodGet, "/c/:n", showRequest, toolWithSchema("path_given", schema)))
+	eachEraClient(t, app.App, func(t *testing.T, c toolClient) {
 		const plain = `{"id":1234567,"q":"a b","tags":["x","y"],"no":null}`
 		c.gives("get", plain, "/a/1234567?q=a+b&tags=x&tags=y")
 		c.gives("delete", plain, "/a/1234567?q=a+b&tags=x&tags=y")
 		c.gives("post", plain, `/a/1234567 {"q":"a b","tags":["x","y"]}`)
 		c.gives("post", `{"id":"a"}`, `/a/a {}`)
 
-		toolHolds(t, toolJSON(c.tools["put_given"].InputSchema), `"id":{"type":"string"}`, `"required":["n","id"]`)
+		expect.Contains(t, sortedJSON(c.tools["put_given"].InputSchema), `"id":{"type":"string"}`, `"required":["n","id"]`)
 		const untidy = `{"id":7,"n":5.0,"on":"True","code":"007","ids":"[1,\"2\"]"}`
 		c.gives("get_given", untidy, "/b/7?n=5&on=true&code=007&ids=1&ids=2")
 		c.gives("put_given", untidy, `/b/7 {"n":5,"on":true,"code":"007","ids":[1,2]}`)
@@ -321,8 +322,8 @@ func TestToolInputSchemaNarrowsATypedRoute(t *testing.T) {
 		Force bool `json:"force"`
 	}
 	narrow := toolWithSchema("narrow", `{"type":"object","properties":{"limit":{"type":"integer","maximum":5}}}`)
-	toolEras(t, toolServe(t, mcp.Options{}, routing.Post("/:id", toolEcho[in], narrow)).App, func(t *testing.T, c toolClient) {
-		toolEqual(t, toolJSON(c.tools["narrow"].InputSchema), `{"properties":{"id":{"type":"integer"},"limit":{"maximum":5,"type":"integer"}},"required":["id"],"type":"object"}`)
+	eachEraClient(t, serveTools(t, mcp.Options{}, routing.Post("/:id", echoInput[in], narrow)).App, func(t *testing.T, c toolClient) {
+		expect.Equal(t, sortedJSON(c.tools["narrow"].InputSchema), `{"properties":{"id":{"type":"integer"},"limit":{"maximum":5,"type":"integer"}},"required":["id"],"type":"object"}`)
 		c.gives("narrow", `{"id":"1","limit":"5"}`, `{"ID":1,"Limit":5,"force":false}`)
 		c.fails("narrow", `{"id":1,"limit":6}`, "limit")
 		c.fails("narrow", `{"id":1,"force":true}`, "force is not a known argument")
@@ -336,13 +337,13 @@ func TestToolBodyLimitIsThatOfItsRoute(t *testing.T) {
 		Text string `json:"text"`
 	}
 	size := func(_ context.Context, in text) (int, error) { return len(in.Text), nil }
-	app := toolServe(t, mcp.Options{},
-		routing.Post("/small", size, toolMark("small")),
-		routing.Post("/large", size, toolMark("large"), routing.BodyLimit(raised)),
-		routing.Post("/bytes", func(_ context.Context, in []byte) (int, error) { return len(in), nil }, toolMark("bytes"), routing.BodyLimit(raised)))
+	app := serveTools(t, mcp.Options{},
+		routing.Post("/small", size, toolNamed("small")),
+		routing.Post("/large", size, toolNamed("large"), routing.BodyLimit(raised)),
+		routing.Post("/bytes", func(_ context.Context, in []byte) (int, error) { return len(in), nil }, toolNamed("bytes"), routing.BodyLimit(raised)))
 	long := `{"text":"` + strings.Repeat("x", raised-20) + `"}`
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
-		c := toolConnect(t, app.App, era)
+		c := connectTools(t, app.App, era)
 		c.gives("large", long, fmt.Sprint(raised-20))
 		c.fails("small", long, `"status":413`)
 		c.gives("bytes", `{"body":"`+base64.StdEncoding.EncodeToString(make([]byte, raised))+`"}`, fmt.Sprint(raised))
@@ -355,8 +356,8 @@ func TestClearCannotNameAFieldThatTheInputSchemaLeavesOut(t *testing.T) {
 		Due   routing.Nullable[int] `json:"due"`
 		Owner routing.Nullable[int] `json:"owner"`
 	}
-	app := toolServe(t, mcp.Options{}, routing.Patch("/", toolEcho[patch], toolWithSchema("edit", `{"type":"object","properties":{"due":{},"clear":{}}}`)))
-	toolConnect(t, app.App, kicktest.Modern).fails("edit", `{"clear":["owner"]}`, "can only name due")
+	app := serveTools(t, mcp.Options{}, routing.Patch("/", echoInput[patch], toolWithSchema("edit", `{"type":"object","properties":{"due":{},"clear":{}}}`)))
+	connectTools(t, app.App, kicktest.Modern).fails("edit", `{"clear":["owner"]}`, "can only name due")
 }
 
 func TestJSONIsTakenOutOfAtMostFourStrings(t *testing.T) {
@@ -364,11 +365,11 @@ func TestJSONIsTakenOutOfAtMostFourStrings(t *testing.T) {
 	type node struct {
 		Next *node `json:"next"`
 	}
-	app := toolServe(t, mcp.Options{}, routing.Post("/", toolEcho[node], toolMark("nest")))
+	app := serveTools(t, mcp.Options{}, routing.Post("/", echoInput[node], toolNamed("nest")))
 	arguments := "{}"
 	for wraps := 1; wraps <= 5; wraps++ {
-		arguments = toolJSON(map[string]string{"next": arguments})
+		arguments = sortedJSON(map[string]string{"next": arguments})
 		_, ok := fuzzCall(t, app, "nest", arguments)
-		toolEqual(t, ok, wraps <= 4)
+		expect.Equal(t, ok, wraps <= 4)
 	}
 }

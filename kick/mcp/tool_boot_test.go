@@ -8,19 +8,20 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/di"
 	"github.com/kickgo/kickgo/kick/mcp"
 	"github.com/kickgo/kickgo/kick/routing"
 )
 
-// toolHere returns the place of its call, as a boot error begins.
-func toolHere() string {
+// here returns the place of its call, as a boot error begins.
+func here() string {
 	_, _, line, _ := runtime.Caller(1)
 	return fmt.Sprintf("tool_boot_test.go:%d: ", line)
 }
 
-func toolBootError(t *testing.T, adapter kick.Adapter, modules ...kick.Module) string {
+func bootError(t *testing.T, adapter kick.Adapter, modules ...kick.Module) string {
 	t.Helper()
 	_, err := kick.Config{Prefix: kick.NoPrefix, Version: kick.NoVersion}.Bootstrap(modules, adapter)
 	if err == nil {
@@ -72,40 +73,40 @@ func TestToolMistakesStopBootAtTheirLine(t *testing.T) {
 			Rank int `json:"rank" default:"9" validate:"max=5"`
 		}
 	)
-	ok, mark := toolGives("ok"), toolMark("t")
+	ok, mark := gives("ok"), toolNamed("t")
 	output := func(text string) mcp.Tool { return mcp.Tool{OutputSchema: json.RawMessage(text)} }
 	for _, c := range []struct {
 		route    routing.Route
 		at, want string
 	}{
-		{routing.Get("/", ok, mcp.Tool{Name: "t"}), toolHere(), "GET /: the tool t has no description"},
-		{routing.Get("/", ok, toolMark("a b")), toolHere(), `GET /: "a b" cannot name a tool`},
-		{routing.Get("/", ok, toolMark(strings.Repeat("a", 129))), toolHere(), `GET /: "aaa`},
-		{routing.Get("/", ok, mark, mcp.Tool{Scopes: []string{"a b"}}), toolHere(), `GET /: "a b" is not a scope`},
-		{routing.Get("/", ok, mark, mcp.Tool{Examples: []mcp.Example{{Arguments: []byte(`[]`)}}}), toolHere(), "GET /: example 1 needs a JSON object"},
-		{routing.Get("/", toolGives(routing.Stream{}), mark), toolHere(), "GET /: cannot be a tool: its stream"},
-		{routing.Get("/", toolEcho[signed], mark), toolHere(), "GET /: cannot be a tool: it requires the header X-Signature"},
-		{routing.Get("/", toolEcho[forged], mark), toolHere(), "GET /: field Token comes from the caller's Authorization header"},
-		{routing.Put("/:id", toolEcho[twice], mark), toolHere(), `PUT /:id: field ID and field Other are both the argument "id"`},
-		{routing.Put("/", toolEcho[withheld], mark), toolHere(), "PUT /: field Owner is required"},
-		{routing.Put("/", toolEcho[[]flagged], mark), toolHere(), `PUT /: field Admin, inside field body, has the tag tool:"-"`},
-		{routing.Put("/", toolEcho[struct{ Place *mirrored }], mark), toolHere(), "PUT /: field Region, inside field Place, has an mcpheader tag"},
-		{routing.Put("/", toolEcho[[]mirrored], mark), toolHere(), "PUT /: field Region, inside field body, has an mcpheader tag"},
-		{routing.Put("/", toolEcho[clears], mark), toolHere(), "PUT /: field Clear and the list of Nullable fields"},
-		{routing.Put("/", toolEcho[unnamable], mark), toolHere(), "PUT /: field Name has no name that models accept"},
-		{routing.Put("/", toolEcho[misspelt], mark), toolHere(), `PUT /: field Title has the unknown rule "requird"`},
-		{routing.Put("/", toolEcho[stray], mark), toolHere(), `PUT /: field ID takes the path parameter "id"`},
-		{routing.Put("/", toolEcho[broken], mark), toolHere(), `PUT /: field Rank has the default "9"`},
-		{routing.Put("/", ok, toolWithSchema("t", `{`)), toolHere(), "PUT /: InputSchema is not a JSON Schema"},
-		{routing.Put("/", ok, toolWithSchema("t", `{"type":"array"}`)), toolHere(), `PUT /: InputSchema needs "type": "object"`},
-		{routing.Put("/", ok, toolWithSchema("t", `{"type":"object","$ref":"#/nowhere"}`)), toolHere(), "PUT /: InputSchema cannot be used"},
-		{routing.Put("/", ok, toolWithSchema("t", `{"type":"object","$schema":"urn:other"}`)), toolHere(), "PUT /: InputSchema cannot be used"},
-		{routing.Put("/", toolEcho[titled], toolWithSchema("t", `{"type":"object","properties":{"title":{},"noet":{}}}`)), toolHere(), `PUT /: InputSchema names "noet"`},
-		{routing.Put("/", toolEcho[titled], toolWithSchema("t", `{"type":"object"}`)), toolHere(), `PUT /: InputSchema lacks "title"`},
-		{routing.Put("/", toolEcho[titled], mark, output(`{"type":"array"}`)), toolHere(), `PUT /: OutputSchema needs "type": "object"`},
-		{routing.Put("/", ok, mark, output(`{"type":"object"}`)), toolHere(), "PUT /: OutputSchema describes JSON, but the handler returns string"},
+		{routing.Get("/", ok, mcp.Tool{Name: "t"}), here(), "GET /: the tool t has no description"},
+		{routing.Get("/", ok, toolNamed("a b")), here(), `GET /: "a b" cannot name a tool`},
+		{routing.Get("/", ok, toolNamed(strings.Repeat("a", 129))), here(), `GET /: "aaa`},
+		{routing.Get("/", ok, mark, mcp.Tool{Scopes: []string{"a b"}}), here(), `GET /: "a b" is not a scope`},
+		{routing.Get("/", ok, mark, mcp.Tool{Examples: []mcp.Example{{Arguments: []byte(`[]`)}}}), here(), "GET /: example 1 needs a JSON object"},
+		{routing.Get("/", gives(routing.Stream{}), mark), here(), "GET /: cannot be a tool: its stream"},
+		{routing.Get("/", echoInput[signed], mark), here(), "GET /: cannot be a tool: it requires the header X-Signature"},
+		{routing.Get("/", echoInput[forged], mark), here(), "GET /: field Token comes from the caller's Authorization header"},
+		{routing.Put("/:id", echoInput[twice], mark), here(), `PUT /:id: field ID and field Other are both the argument "id"`},
+		{routing.Put("/", echoInput[withheld], mark), here(), "PUT /: field Owner is required"},
+		{routing.Put("/", echoInput[[]flagged], mark), here(), `PUT /: field Admin, inside field body, has the tag tool:"-"`},
+		{routing.Put("/", echoInput[struct{ Place *mirrored }], mark), here(), "PUT /: field Region, inside field Place, has an mcpheader tag"},
+		{routing.Put("/", echoInput[[]mirrored], mark), here(), "PUT /: field Region, inside field body, has an mcpheader tag"},
+		{routing.Put("/", echoInput[clears], mark), here(), "PUT /: field Clear and the list of Nullable fields"},
+		{routing.Put("/", echoInput[unnamable], mark), here(), "PUT /: field Name has no name that models accept"},
+		{routing.Put("/", echoInput[misspelt], mark), here(), `PUT /: field Title has the unknown rule "requird"`},
+		{routing.Put("/", echoInput[stray], mark), here(), `PUT /: field ID takes the path parameter "id"`},
+		{routing.Put("/", echoInput[broken], mark), here(), `PUT /: field Rank has the default "9"`},
+		{routing.Put("/", ok, toolWithSchema("t", `{`)), here(), "PUT /: InputSchema is not a JSON Schema"},
+		{routing.Put("/", ok, toolWithSchema("t", `{"type":"array"}`)), here(), `PUT /: InputSchema needs "type": "object"`},
+		{routing.Put("/", ok, toolWithSchema("t", `{"type":"object","$ref":"#/nowhere"}`)), here(), "PUT /: InputSchema cannot be used"},
+		{routing.Put("/", ok, toolWithSchema("t", `{"type":"object","$schema":"urn:other"}`)), here(), "PUT /: InputSchema cannot be used"},
+		{routing.Put("/", echoInput[titled], toolWithSchema("t", `{"type":"object","properties":{"title":{},"noet":{}}}`)), here(), `PUT /: InputSchema names "noet"`},
+		{routing.Put("/", echoInput[titled], toolWithSchema("t", `{"type":"object"}`)), here(), `PUT /: InputSchema lacks "title"`},
+		{routing.Put("/", echoInput[titled], mark, output(`{"type":"array"}`)), here(), `PUT /: OutputSchema needs "type": "object"`},
+		{routing.Put("/", ok, mark, output(`{"type":"object"}`)), here(), "PUT /: OutputSchema describes JSON, but the handler returns string"},
 	} {
-		toolHolds(t, toolBootError(t, mcp.Adapter(mcp.Options{Name: "tools"}), toolRoutes{c.route}.module()), "1 problem stops", c.at+c.want)
+		expect.Contains(t, bootError(t, mcp.Adapter(mcp.Options{Name: "tools"}), table{c.route}.Module()), "1 problem stops", c.at+c.want)
 	}
 }
 
@@ -115,15 +116,15 @@ func TestToolOptionMistakesStopBoot(t *testing.T) {
 		adapter  kick.Adapter
 		at, want string
 	}{
-		{mcp.Adapter(mcp.Options{Name: "n", Include: []string{"GET"}}), toolHere(), "Include and Exclude have no effect"},
-		{mcp.Adapter(mcp.Options{Name: "n", Exclude: []string{"/a"}}), toolHere(), "Include and Exclude have no effect"},
-		{mcp.Adapter(mcp.Options{Name: "n", Mode: "all"}), toolHere(), `Mode is "all"`},
-		{mcp.Adapter(mcp.Options{Name: "n", Mode: mcp.Auto, Include: []string{"GOT"}}), toolHere(), `Include has "GOT"`},
-		{mcp.Adapter(mcp.Options{Name: "n", ForwardHeaders: []string{"accept-encoding"}}), toolHere(), "ForwardHeaders has Accept-Encoding"},
-		{mcp.Adapter(mcp.Options{Name: "n", ToolTimeout: -1}), toolHere(), "cannot be negative"},
-		{mcp.AdapterFrom(func() (mcp.Options, error) { return mcp.Options{}, errors.New("no settings") }), toolHere(), "no settings"},
+		{mcp.Adapter(mcp.Options{Name: "n", Include: []string{"GET"}}), here(), "Include and Exclude have no effect"},
+		{mcp.Adapter(mcp.Options{Name: "n", Exclude: []string{"/a"}}), here(), "Include and Exclude have no effect"},
+		{mcp.Adapter(mcp.Options{Name: "n", Mode: "all"}), here(), `Mode is "all"`},
+		{mcp.Adapter(mcp.Options{Name: "n", Mode: mcp.Auto, Include: []string{"GOT"}}), here(), `Include has "GOT"`},
+		{mcp.Adapter(mcp.Options{Name: "n", ForwardHeaders: []string{"accept-encoding"}}), here(), "ForwardHeaders has Accept-Encoding"},
+		{mcp.Adapter(mcp.Options{Name: "n", ToolTimeout: -1}), here(), "cannot be negative"},
+		{mcp.AdapterFrom(func() (mcp.Options, error) { return mcp.Options{}, errors.New("no settings") }), here(), "no settings"},
 	} {
-		toolHolds(t, toolBootError(t, c.adapter, toolRoutes{}.module()), "1 problem stops", c.at, c.want)
+		expect.Contains(t, bootError(t, c.adapter, table{}.Module()), "1 problem stops", c.at, c.want)
 	}
 }
 
@@ -133,15 +134,15 @@ func TestToolMistakesAreReportedWithAllOthers(t *testing.T) {
 		store   struct{}
 		service struct{}
 	)
-	ok, server := toolGives("ok"), mcp.Adapter(mcp.Options{Name: "tools", Mode: "all"})
-	first, firstAt := routing.Get("/a", ok, toolMark("same")), toolHere()
-	second, secondAt := routing.Get("/b", ok, toolMark("same")), toolHere()
-	custom, customAt := mcp.NewTool(mcp.Tool{Name: "custom"}, ok), toolHere()
-	toolMust(0, server.RegisterProvider(mcp.ToolProvider{Name: "extras", Tools: []mcp.CustomTool{custom}}))
-	module := toolRoutes{first, second, routing.Get("/a", ok)}.module()
+	ok, server := gives("ok"), mcp.Adapter(mcp.Options{Name: "tools", Mode: "all"})
+	first, firstAt := routing.Get("/a", ok, toolNamed("same")), here()
+	second, secondAt := routing.Get("/b", ok, toolNamed("same")), here()
+	custom, customAt := mcp.NewTool(mcp.Tool{Name: "custom"}, ok), here()
+	expect.Must(0, server.RegisterProvider(mcp.ToolProvider{Name: "extras", Tools: []mcp.CustomTool{custom}}))
+	module := table{first, second, routing.Get("/a", ok)}.Module()
 	module.Providers = []di.Provider{di.Provide(func(store) service { return service{} })}
 
-	toolHolds(t, toolBootError(t, server, module), "5 problems stop", "which no module provides", "duplicate route", `Mode is "all"`,
+	expect.Contains(t, bootError(t, server, module), "5 problems stop", "which no module provides", "duplicate route", `Mode is "all"`,
 		secondAt+`duplicate tool: "same" is already declared at `, strings.TrimSuffix(firstAt, ": ")+"\n  give one of them another name",
 		customAt+"tool custom: the tool custom has no description")
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/auth"
 	"github.com/kickgo/kickgo/kick/di"
@@ -19,21 +20,21 @@ import (
 
 func TestToolExposureFollowsTheOptions(t *testing.T) {
 	t.Parallel()
-	ok, offered, internal := toolGives("ok"), routing.NewFlag("offered"), routing.NewFlag("internal")
+	ok, offered, internal := gives("ok"), routing.NewFlag("offered"), routing.NewFlag("internal")
 	type signed struct {
 		Signature string `header:"X-Signature" validate:"required"`
 	}
 	routes := []routing.Route{
 		routing.Get("/tasks", ok, routing.Name("list")),
-		routing.Post("/tasks", ok, toolMark("add")),
+		routing.Post("/tasks", ok, toolNamed("add")),
 		routing.Delete("/tasks/:id", ok, routing.Name("drop"), offered),
 		routing.Get("/v1/admin", ok, routing.Name("admin")),
-		routing.Post("/v1/admin/users/:id", ok, toolMark("ban"), internal),
+		routing.Post("/v1/admin/users/:id", ok, toolNamed("ban"), internal),
 		routing.Get("/administer", ok, routing.Name("near")),
 		routing.Get("/hidden", ok, offered, mcp.Tool{Hidden: true}),
-		routing.Handle(http.MethodGet, "/raw", toolShowRequest),
-		routing.Get("/stream", toolGives(routing.Stream{})),
-		routing.Post("/hook", toolEcho[signed], routing.Name("hook")),
+		routing.Handle(http.MethodGet, "/raw", showRequest),
+		routing.Get("/stream", gives(routing.Stream{})),
+		routing.Post("/hook", echoInput[signed], routing.Name("hook")),
 	}
 	for name, c := range map[string]struct {
 		options mcp.Options
@@ -56,7 +57,7 @@ func TestToolExposureFollowsTheOptions(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			toolEras(t, toolServe(t, c.options, routes...).App, func(t *testing.T, client toolClient) {
+			eachEraClient(t, serveTools(t, c.options, routes...).App, func(t *testing.T, client toolClient) {
 				client.lists(c.want)
 				for _, name := range []string{"add", "admin", "list", "near"} {
 					if _, err := client.try(t.Context(), name, ""); (err == nil) != (client.tools[name] != nil) {
@@ -70,23 +71,23 @@ func TestToolExposureFollowsTheOptions(t *testing.T) {
 
 func TestToolOptionsMergeFromFlagsAndWiderLevels(t *testing.T) {
 	t.Parallel()
-	ok, expose := toolGives("ok"), routing.NewValueFlag[mcp.Tool]("expose")
-	module := toolRoutes{
+	ok, expose := gives("ok"), routing.NewValueFlag[mcp.Tool]("expose")
+	module := table{
 		routing.Post("/a", ok, expose.Set(mcp.Tool{Name: "flagged", Title: "Flag", Description: "From the flag."})),
 		routing.Post("/b", ok, mcp.Tool{Name: "both", Title: "Mark", Scopes: []string{"mark"}},
 			expose.Set(mcp.Tool{Name: "lost", Title: "Flag", Description: "From the flag.", Scopes: []string{"flag"}})),
 		routing.Post("/c", ok, routing.Name("inherits")),
 		routing.Post("/d", ok, expose.Off()),
 		routing.Post("/e", ok, expose.Set(mcp.Tool{Hidden: true})),
-	}.module(mcp.Tool{Title: "Controller", Scopes: []string{"controller"}, Annotations: mcp.Annotations{OpenWorldHint: new(false)}})
+	}.Module(mcp.Tool{Title: "Controller", Scopes: []string{"controller"}, Annotations: mcp.Annotations{OpenWorldHint: new(false)}})
 	module.Options = []routing.Option{expose.Set(mcp.Tool{Title: "Module", Description: "From the module."})}
-	app := toolBoot(t, mcp.Options{ExposeWhen: expose}, module)
+	app := bootTools(t, mcp.Options{ExposeWhen: expose}, module)
 
-	toolEqual(t, strings.Join(app.server.Tools()[1].Scopes, " "), "controller flag mark")
-	toolEras(t, app.App, func(t *testing.T, c toolClient) {
+	expect.Equal(t, strings.Join(app.server.Tools()[1].Scopes, " "), "controller flag mark")
+	eachEraClient(t, app.App, func(t *testing.T, c toolClient) {
 		c.lists("both flagged inherits")
 		for name, want := range map[string]string{"flagged": "Flag From the flag. false", "both": "Mark From the flag. false", "inherits": "Controller From the module. false"} {
-			toolEqual(t, fmt.Sprint(c.tools[name].Title, " ", c.tools[name].Description, " ", *c.tools[name].Annotations.OpenWorldHint), want)
+			expect.Equal(t, fmt.Sprint(c.tools[name].Title, " ", c.tools[name].Description, " ", *c.tools[name].Annotations.OpenWorldHint), want)
 		}
 	})
 }
@@ -97,7 +98,7 @@ func (s toolShelf) Routes() []routing.Route {
 	return []routing.Route{
 		routing.Post("/", s.Create),
 		routing.Get("/url", s.URLFor),
-		routing.Get("/:id/:part", toolGives("ok"), routing.Name("")),
+		routing.Get("/:id/:part", gives("ok"), routing.Name("")),
 		routing.Get("/long/a", s.Create, routing.Name(strings.Repeat("x", 70)+"a")),
 		routing.Get("/long/b", s.Create, routing.Name(strings.Repeat("x", 70)+"b")),
 	}
@@ -109,16 +110,16 @@ func (toolShelf) URLFor(context.Context, routing.None) (string, error) { return 
 func TestToolNamesComeFromTheNamingRule(t *testing.T) {
 	t.Parallel()
 	module := kick.Module{Controllers: []kick.Mount{kick.Controller("/shelf", func() toolShelf { return toolShelf{} })}}
-	toolEras(t, toolBoot(t, mcp.Options{Mode: mcp.Auto}, module).App, func(t *testing.T, c toolClient) {
+	eachEraClient(t, bootTools(t, mcp.Options{Mode: mcp.Auto}, module).App, func(t *testing.T, c toolClient) {
 		names := c.ToolNames()
-		toolEqual(t, len(names), 5)
-		toolEqual(t, strings.Join(names[:3], " "), "get_shelf_id_part toolShelf_create toolShelf_urlFor")
+		expect.Equal(t, len(names), 5)
+		expect.Equal(t, strings.Join(names[:3], " "), "get_shelf_id_part toolShelf_create toolShelf_urlFor")
 		for _, name := range names {
-			toolEqual(t, regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`).MatchString(name), true)
+			expect.Equal(t, regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`).MatchString(name), true)
 		}
-		toolEqual(t, c.tools["toolShelf_create"].Description, "POST /shelf")
+		expect.Equal(t, c.tools["toolShelf_create"].Description, "POST /shelf")
 	})
-	toolEras(t, toolBoot(t, mcp.Options{Mode: mcp.Auto, ToolName: mcp.DottedName}, module).App, func(_ *testing.T, c toolClient) {
+	eachEraClient(t, bootTools(t, mcp.Options{Mode: mcp.Auto, ToolName: mcp.DottedName}, module).App, func(_ *testing.T, c toolClient) {
 		c.gives("toolShelf.create", "", "made")
 	})
 }
@@ -130,44 +131,44 @@ func TestToolFieldsReachTheClient(t *testing.T) {
 	}
 	const input = `{"$defs":{"small":{"maximum":9007199254740993}},"additionalProperties":false,"properties":{"n":{"$ref":"#/$defs/small"}},"type":"object","x-mine":[1]}`
 	const output = `{"properties":{"n":{"type":"number"}},"required":["n"],"type":"object"}`
-	app := toolServe(t, mcp.Options{},
-		routing.Post("/full", toolEcho[count], mcp.Tool{
+	app := serveTools(t, mcp.Options{},
+		routing.Post("/full", echoInput[count], mcp.Tool{
 			Name: "full.v1", Title: "Full", Description: "Counts.", InputSchema: json.RawMessage(input), OutputSchema: json.RawMessage(output),
 			Examples: []mcp.Example{{Description: "one", Arguments: json.RawMessage(`{ "n": 1 }`), Result: json.RawMessage(`{"n": 1}`)}, {Arguments: json.RawMessage(`{}`)}},
 		}),
-		routing.Post("/bare", toolEcho[count], mcp.Tool{Name: "bare", NoOutputSchema: true}, routing.Summary("From the summary.")))
-	toolEqual(t, string(app.server.Tools()[0].InputSchema), input)
-	toolEras(t, app.App, func(t *testing.T, c toolClient) {
+		routing.Post("/bare", echoInput[count], mcp.Tool{Name: "bare", NoOutputSchema: true}, routing.Summary("From the summary.")))
+	expect.Equal(t, string(app.server.Tools()[0].InputSchema), input)
+	eachEraClient(t, app.App, func(t *testing.T, c toolClient) {
 		full := c.tools["full.v1"]
-		toolEqual(t, full.Title, "Full")
-		toolEqual(t, full.Description, "Counts.\n\nExample (one): {\"n\":1}\nResult: {\"n\":1}\n\nExample: {}")
-		toolHolds(t, toolJSON(full.InputSchema), `"$ref":"#/$defs/small"`, `"x-mine":[1]`)
-		toolEqual(t, toolJSON(full.OutputSchema), output)
+		expect.Equal(t, full.Title, "Full")
+		expect.Equal(t, full.Description, "Counts.\n\nExample (one): {\"n\":1}\nResult: {\"n\":1}\n\nExample: {}")
+		expect.Contains(t, sortedJSON(full.InputSchema), `"$ref":"#/$defs/small"`, `"x-mine":[1]`)
+		expect.Equal(t, sortedJSON(full.OutputSchema), output)
 		c.gives("full.v1", `{"n":2}`, `{"n":2}`)
-		toolEqual(t, c.tools["bare"].Description, "From the summary.")
-		toolEqual(t, c.tools["bare"].OutputSchema, nil)
+		expect.Equal(t, c.tools["bare"].Description, "From the summary.")
+		expect.Equal(t, c.tools["bare"].OutputSchema, nil)
 		c.gives("bare", `{"n":2}`, `{"n":2}`)
 	})
-	toolEras(t, toolServe(t, mcp.Options{NoOutputSchemas: true}, routing.Post("/", toolEcho[count], toolMark("bare"))).App, func(t *testing.T, c toolClient) {
-		toolEqual(t, c.tools["bare"].OutputSchema, nil)
+	eachEraClient(t, serveTools(t, mcp.Options{NoOutputSchemas: true}, routing.Post("/", echoInput[count], toolNamed("bare"))).App, func(t *testing.T, c toolClient) {
+		expect.Equal(t, c.tools["bare"].OutputSchema, nil)
 	})
 }
 
 func TestToolAnnotationsFollowTheMethod(t *testing.T) {
 	t.Parallel()
-	ok := toolGives("ok")
-	app := toolServe(t, mcp.Options{Mode: mcp.Auto},
-		routing.Get("/", ok, toolMark("get")), routing.Post("/", ok, toolMark("post")), routing.Put("/", ok, toolMark("put")),
-		routing.Patch("/", ok, toolMark("patch")), routing.Delete("/", ok, toolMark("delete")),
-		routing.Post("/search", ok, toolMark("search"), mcp.Tool{Annotations: mcp.Annotations{ReadOnlyHint: new(true)}}),
-		routing.Put("/tame", ok, toolMark("tame"), mcp.Tool{Annotations: mcp.Annotations{DestructiveHint: new(false), IdempotentHint: new(false)}}))
-	toolEras(t, app.App, func(t *testing.T, c toolClient) {
+	ok := gives("ok")
+	app := serveTools(t, mcp.Options{Mode: mcp.Auto},
+		routing.Get("/", ok, toolNamed("get")), routing.Post("/", ok, toolNamed("post")), routing.Put("/", ok, toolNamed("put")),
+		routing.Patch("/", ok, toolNamed("patch")), routing.Delete("/", ok, toolNamed("delete")),
+		routing.Post("/search", ok, toolNamed("search"), mcp.Tool{Annotations: mcp.Annotations{ReadOnlyHint: new(true)}}),
+		routing.Put("/tame", ok, toolNamed("tame"), mcp.Tool{Annotations: mcp.Annotations{DestructiveHint: new(false), IdempotentHint: new(false)}}))
+	eachEraClient(t, app.App, func(t *testing.T, c toolClient) {
 		for name, want := range map[string][3]bool{ // read-only, destructive, idempotent
 			"get": {true, false, true}, "post": {false, true, false}, "put": {false, true, true}, "patch": {false, true, false},
 			"delete": {false, true, true}, "search": {true, false, true}, "tame": {false, false, false},
 		} {
 			if a := c.tools[name].Annotations; [3]bool{a.ReadOnlyHint, *a.DestructiveHint, a.IdempotentHint} != want || a.OpenWorldHint != nil {
-				t.Errorf("%s: %s", name, toolJSON(a))
+				t.Errorf("%s: %s", name, sortedJSON(a))
 			}
 		}
 	})
@@ -175,15 +176,15 @@ func TestToolAnnotationsFollowTheMethod(t *testing.T) {
 
 func TestToolScopesHoldOnlyThroughMCP(t *testing.T) {
 	t.Parallel()
-	app := toolBoot(t, mcp.Options{Auth: &mcp.Auth{}}, toolGuard,
-		toolRoutes{routing.Post("/pay", toolGives("paid"), toolMark("pay"))}.module(mcp.Tool{Scopes: []string{"write"}}))
-	toolEqual(t, kicktest.Post[string](app.As("bob"), "/pay", nil), "paid")
+	app := bootTools(t, mcp.Options{Auth: &mcp.Auth{}}, writersGuard,
+		table{routing.Post("/pay", gives("paid"), toolNamed("pay"))}.Module(mcp.Tool{Scopes: []string{"write"}}))
+	expect.Equal(t, kicktest.Post[string](app.As("bob"), "/pay", nil), "paid")
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
-		toolConnect(t, app.As("ada"), era).gives("pay", "", "paid")
-		bob := toolConnect(t, app.As("bob"), era)
+		connectTools(t, app.As("ada"), era).gives("pay", "", "paid")
+		bob := connectTools(t, app.As("bob"), era)
 		bob.lists("pay")
 		_, err := bob.try(t.Context(), "pay", "")
-		toolHolds(t, fmt.Sprint(err), "insufficient_scope")
+		expect.Contains(t, fmt.Sprint(err), "insufficient_scope")
 	})
 }
 
@@ -194,73 +195,73 @@ func TestToolsCanBeLookedUpFromTheirRoutes(t *testing.T) {
 		mounted = append(mounted, m.Routes...)
 		return nil
 	}}
-	ok := toolGives("ok")
-	app := kicktest.New(t, []kick.Module{toolGuard, toolRoutes{
-		routing.Put("/a/:id", ok, toolMark("a"), auth.Scopes("write")),
+	ok := gives("ok")
+	app := kicktest.New(t, []kick.Module{writersGuard, table{
+		routing.Put("/a/:id", ok, toolNamed("a"), auth.Scopes("write")),
 		routing.Get("/b", ok),
 		routing.Get("/c", ok, mcp.Tool{Hidden: true}),
-	}.module(mcp.Tool{Title: "Shared"})}, watcher, mcp.Adapter(mcp.Options{Name: "tools"}))
-	server := toolMust(di.Resolve[*mcp.Server](app.Container()))
+	}.Module(mcp.Tool{Title: "Shared"})}, watcher, mcp.Adapter(mcp.Options{Name: "tools"}))
+	server := expect.Must(di.Resolve[*mcp.Server](app.Container()))
 
 	for i, want := range []string{"Shared true true", "Shared false false", "Shared true false"} {
 		options, marked := mcp.ToolOf(mounted[i])
-		toolEqual(t, fmt.Sprintf("%s %t %t", options.Title, marked, server.IsTool(mounted[i])), want)
+		expect.Equal(t, fmt.Sprintf("%s %t %t", options.Title, marked, server.IsTool(mounted[i])), want)
 	}
 	tools := server.Tools()
-	toolEqual(t, len(tools), 1)
-	toolEqual(t, fmt.Sprintf("%s %s %s", tools[0].Name, tools[0].Route, tools[0].Scopes), "a PUT /api/v1/a/:id [write]")
+	expect.Equal(t, len(tools), 1)
+	expect.Equal(t, fmt.Sprintf("%s %s %s", tools[0].Name, tools[0].Route, tools[0].Scopes), "a PUT /api/v1/a/:id [write]")
 }
 
 func TestToolOptionsCanComeFromTheContainer(t *testing.T) {
 	t.Parallel()
 	type settings struct{ mode mcp.Mode }
-	module := toolRoutes{routing.Get("/", toolGives("ok"), routing.Name("look"))}.module()
+	module := table{routing.Get("/", gives("ok"), routing.Name("look"))}.Module()
 	module.Providers = []di.Provider{di.Value(settings{mcp.Auto})}
 	app := kicktest.New(t, []kick.Module{module}, mcp.AdapterFrom(func(s settings) (mcp.Options, error) {
 		return mcp.Options{Name: "tools", Path: "/elsewhere", Mode: s.mode}, nil
 	}))
-	toolEras(t, app, func(_ *testing.T, c toolClient) { c.gives("look", "", "ok") })
+	eachEraClient(t, app, func(_ *testing.T, c toolClient) { c.gives("look", "", "ok") })
 }
 
 func TestToolFilterMakesAToolNotExist(t *testing.T) {
 	t.Parallel()
-	ok := toolGives("ok")
-	app := toolBoot(t, mcp.Options{Auth: &mcp.Auth{}, ToolFilter: func(tool mcp.ToolSummary, call mcp.Call) bool {
+	ok := gives("ok")
+	app := bootTools(t, mcp.Options{Auth: &mcp.Auth{}, ToolFilter: func(tool mcp.ToolSummary, call mcp.Call) bool {
 		if tool.Name == "crash" {
 			panic("the filter's secret")
 		}
 		return *tool.Annotations.ReadOnlyHint || call.Principal.Subject == "ada" && call.Host == "a.test"
-	}}, toolGuard, toolRoutes{
-		routing.Get("/", ok, toolMark("read")), routing.Get("/crash", ok, toolMark("crash")),
-		routing.Post("/", ok, toolMark("purge"), auth.Scopes("write")),
-	}.module())
+	}}, writersGuard, table{
+		routing.Get("/", ok, toolNamed("read")), routing.Get("/crash", ok, toolNamed("crash")),
+		routing.Post("/", ok, toolNamed("purge"), auth.Scopes("write")),
+	}.Module())
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
-		ada, bob := toolConnect(t, app.As("ada").WithHost("a.test"), era), toolConnect(t, app.As("bob").WithHost("a.test"), era)
+		ada, bob := connectTools(t, app.As("ada").WithHost("a.test"), era), connectTools(t, app.As("bob").WithHost("a.test"), era)
 		ada.lists("purge read")
 		ada.gives("purge", "", "ok")
-		toolConnect(t, app.As("ada").WithHost("b.test"), era).lists("read")
+		connectTools(t, app.As("ada").WithHost("b.test"), era).lists("read")
 		bob.lists("read")
 		_, missing := bob.try(t.Context(), "never", `{"bad":1}`)
-		toolHolds(t, fmt.Sprint(missing), `unknown tool "never"`)
+		expect.Contains(t, fmt.Sprint(missing), `unknown tool "never"`)
 		for _, name := range []string{"purge", "crash"} { // neither its scopes nor its arguments give it away
 			_, err := bob.try(t.Context(), name, `{"bad":1}`)
-			toolEqual(t, strings.ReplaceAll(fmt.Sprint(err), name, "never"), fmt.Sprint(missing))
+			expect.Equal(t, strings.ReplaceAll(fmt.Sprint(err), name, "never"), fmt.Sprint(missing))
 		}
 		bob.gives("read", "", "ok")
-		toolHolds(t, app.log.String(), "the filter's secret")
+		expect.Contains(t, app.log.String(), "the filter's secret")
 	})
 }
 
 func TestToolFilterIsToldWhatEachToolIs(t *testing.T) {
 	t.Parallel()
 	beta := routing.NewFlag("beta")
-	app := toolServe(t, mcp.Options{ToolFilter: func(tool mcp.ToolSummary, call mcp.Call) bool {
+	app := serveTools(t, mcp.Options{ToolFilter: func(tool mcp.ToolSummary, call mcp.Call) bool {
 		return call.Headers.Get("X-Want") == fmt.Sprintf("%s,%s,%s,%s,%t", tool.Kind, tool.Provider, tool.Description, tool.Scopes, beta.Match(tool.Route))
-	}}, routing.Get("/", toolGives("ok"), mcp.Tool{Name: "routed", Description: "R", Scopes: []string{"read"}}))
-	toolMust(0, app.server.RegisterProvider(mcp.ToolProvider{Name: "extras", Options: []routing.Option{beta},
-		Tools: []mcp.CustomTool{mcp.NewTool(mcp.Tool{Name: "custom", Description: "C"}, toolGives("ok"))}}))
+	}}, routing.Get("/", gives("ok"), mcp.Tool{Name: "routed", Description: "R", Scopes: []string{"read"}}))
+	expect.Must(0, app.server.RegisterProvider(mcp.ToolProvider{Name: "extras", Options: []routing.Option{beta},
+		Tools: []mcp.CustomTool{mcp.NewTool(mcp.Tool{Name: "custom", Description: "C"}, gives("ok"))}}))
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
-		toolConnect(t, app.WithHeader("X-Want", "route,,R,[read],false"), era).lists("routed")
-		toolConnect(t, app.WithHeader("X-Want", "custom,extras,C,[],true"), era).lists("custom")
+		connectTools(t, app.WithHeader("X-Want", "route,,R,[read],false"), era).lists("routed")
+		connectTools(t, app.WithHeader("X-Want", "custom,extras,C,[],true"), era).lists("custom")
 	})
 }

@@ -10,24 +10,25 @@ import (
 	"testing"
 	"time"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick/mcp"
 	"github.com/kickgo/kickgo/kick/routing"
 )
 
-// toolDay has a JSON form of its own, and inherits a text form that differs from it.
-type toolDay struct{ time.Time }
+// calendarDay has a JSON form of its own, and inherits a text form that differs from it.
+type calendarDay struct{ time.Time }
 
-func (d *toolDay) UnmarshalJSON(data []byte) (err error) {
+func (d *calendarDay) UnmarshalJSON(data []byte) (err error) {
 	d.Time, err = time.Parse(`"`+time.DateOnly+`"`, string(data))
 	return err
 }
 
-// toolPoint is an array in JSON, and 1x2 as text.
-type toolPoint [2]int
+// gridPoint is an array in JSON, and 1x2 as text.
+type gridPoint [2]int
 
-func (p *toolPoint) UnmarshalJSON(data []byte) error { return json.Unmarshal(data, (*[2]int)(p)) }
+func (p *gridPoint) UnmarshalJSON(data []byte) error { return json.Unmarshal(data, (*[2]int)(p)) }
 
-func (p *toolPoint) UnmarshalText(text []byte) error {
+func (p *gridPoint) UnmarshalText(text []byte) error {
 	if _, err := fmt.Sscanf(string(text), "%dx%d", &p[0], &p[1]); err != nil {
 		return errors.New("write it as 1x2")
 	}
@@ -37,20 +38,20 @@ func (p *toolPoint) UnmarshalText(text []byte) error {
 func TestATypesOwnJSONFormIsTakenFromEverySource(t *testing.T) {
 	t.Parallel()
 	type in struct {
-		Path  toolDay   `path:"path"`
-		Query toolDay   `query:"query"`
-		Body  toolDay   `json:"body"`
-		At    toolPoint `query:"at"`
+		Path  calendarDay `path:"path"`
+		Query calendarDay `query:"query"`
+		Body  calendarDay `json:"body"`
+		At    gridPoint   `query:"at"`
 	}
-	app := toolServe(t, mcp.Options{}, routing.Post("/:path", func(_ context.Context, in in) (string, error) {
+	app := serveTools(t, mcp.Options{}, routing.Post("/:path", func(_ context.Context, in in) (string, error) {
 		return fmt.Sprint(in.Path.Day(), in.Query.Day(), in.Body.Day(), in.At), nil
-	}, toolMark("days")))
+	}, toolNamed("days")))
 	const rightForm = " must be a date or time such as 2027-01-31"
 
-	toolEqual(t, app.Do(http.MethodPost, "/2027-01-02?query=2027-01-03&at=5x6", `{"body":"2027-01-04"}`).Body, "2 3 4 [5 6]")
-	toolEqual(t, app.Do(http.MethodPost, "/2027-02-30?query=02/01/2027&at=5y6", nil).Problem(http.StatusUnprocessableEntity).Detail,
+	expect.Equal(t, app.Do(http.MethodPost, "/2027-01-02?query=2027-01-03&at=5x6", `{"body":"2027-01-04"}`).Body, "2 3 4 [5 6]")
+	expect.Equal(t, app.Do(http.MethodPost, "/2027-02-30?query=02/01/2027&at=5y6", nil).Problem(http.StatusUnprocessableEntity).Detail,
 		"path"+rightForm+"; query"+rightForm+"; at is not valid: write it as 1x2")
-	toolEras(t, app.App, func(_ *testing.T, c toolClient) {
+	eachEraClient(t, app.App, func(_ *testing.T, c toolClient) {
 		c.gives("days", `{"path":"2027-01-02","query":"2027-01-03","body":"2027-01-04","at":[5,6]}`, "2 3 4 [5 6]")
 		c.fails("days", `{"path":"2027-01-02","body":"02/01/2027"}`, "body"+rightForm)
 	})
@@ -65,13 +66,13 @@ func TestToolFilesAreTheSameInAFormAndAsTheBody(t *testing.T) {
 		Pages  []int          `form:"pages"`
 		Notify bool           `form:"notify" default:"true"`
 	}
-	app := toolServe(t, mcp.Options{},
+	app := serveTools(t, mcp.Options{},
 		routing.Post("/form/:id", func(_ context.Context, in form) (string, error) {
 			data, err := io.ReadAll(in.File.Content)
 			return fmt.Sprintf("%x %s %t %v %t", data, in.ID, in.DryRun, in.Pages, in.Notify), err
-		}, toolMark("form")),
-		routing.Post("/raw", func(_ context.Context, in []byte) (string, error) { return fmt.Sprintf("%x", in), nil }, toolMark("raw")))
-	toolEras(t, app.App, func(_ *testing.T, c toolClient) {
+		}, toolNamed("form")),
+		routing.Post("/raw", func(_ context.Context, in []byte) (string, error) { return fmt.Sprintf("%x", in), nil }, toolNamed("raw")))
+	eachEraClient(t, app.App, func(_ *testing.T, c toolClient) {
 		for _, file := range []string{`"+/8="`, `"+/8"`, `"-_8="`, `"+/\r\n8=\n"`, `"data:image/png;base64,+/8="`} {
 			c.gives("form", `{"id":"a/b","dry_run":true,"the_file":`+file+`,"pages":[1,2],"notify":false}`, "fbff a/b true [1 2] false")
 			c.gives("raw", `{"body":`+file+`}`, "fbff")
@@ -86,8 +87,8 @@ func TestToolFilesAreTheSameInAFormAndAsTheBody(t *testing.T) {
 
 func TestToolNumbersJoinedByCommasAreToldToBeAnArray(t *testing.T) {
 	t.Parallel()
-	app := toolServe(t, mcp.Options{}, routing.Post("/", toolEcho[toolSearch], toolMark("body")), routing.Get("/", toolEcho[toolQuery], toolMark("query")))
-	toolEras(t, app.App, func(_ *testing.T, c toolClient) {
+	app := serveTools(t, mcp.Options{}, routing.Post("/", echoInput[searchInput], toolNamed("body")), routing.Get("/", echoInput[queryInput], toolNamed("query")))
+	eachEraClient(t, app.App, func(_ *testing.T, c toolClient) {
 		c.fails("body", `{"ids":"1,2"}`, "ids must be an array, not a string")
 		c.fails("query", `{"ids":"1,2"}`, "ids must be an array, not a string")
 	})

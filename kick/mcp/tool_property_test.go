@@ -16,34 +16,35 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/internal/pipeline"
 	"github.com/kickgo/kickgo/kick/kicktest"
 	"github.com/kickgo/kickgo/kick/mcp"
 	"github.com/kickgo/kickgo/kick/routing"
 )
 
-// A toolSubject is a route of a generated input type, which answers with that input.
-type toolSubject struct {
-	toolKind
+// A generatedTool is a route of a generated input type, which answers with that input.
+type generatedTool struct {
+	generatedKind
 	name    string
 	sources []string
 	route   routing.Route
 	got     atomic.Pointer[reflect.Value] // the last input
 }
 
-func (g toolGenerator) subject(name string) *toolSubject {
-	s, path, body := &toolSubject{name: name}, "/"+name, toolPick(g, "json", "json", "json", "form")
+func (g inputGenerator) subject(name string) *generatedTool {
+	s, path, body := &generatedTool{name: name}, "/"+name, oneOf(g, "json", "json", "json", "form")
 	for i := range 1 + g.IntN(4) {
-		if s.sources = append(s.sources, toolPick(g, body, body, body, "query", "query", "path", "header")); s.sources[i] == "path" {
+		if s.sources = append(s.sources, oneOf(g, body, body, body, "query", "query", "path", "header")); s.sources[i] == "path" {
 			path += fmt.Sprint("/:f", i)
 		}
 	}
-	s.toolKind = g.object(len(s.sources), 2, func(i int) string { return s.sources[i] })
+	s.generatedKind = g.object(len(s.sources), 2, func(i int) string { return s.sources[i] })
 
 	// Type parameters cannot be given at run time, so the types of a declared route are swapped.
-	s.route = routing.Post(path, toolGives(0), toolMark(name))
+	s.route = routing.Post(path, gives(0), toolNamed(name))
 	r := pipeline.Handle(s.route).Route()
-	output := toolPick(g,
+	output := oneOf(g,
 		func(in reflect.Value) reflect.Value { return in },
 		func(in reflect.Value) reflect.Value { return in.Addr() },
 		func(in reflect.Value) reflect.Value { return in.Field(0) })
@@ -63,7 +64,7 @@ func (g toolGenerator) subject(name string) *toolSubject {
 }
 
 // request puts arguments into a request as docs/input.md tells a client to.
-func (s *toolSubject) request(ctx context.Context, arguments map[string]any) *http.Request {
+func (s *generatedTool) request(ctx context.Context, arguments map[string]any) *http.Request {
 	path, members, texts := "/"+s.name, map[string]any{}, map[string]url.Values{"query": {}, "form": {}, "header": {}, "path": {}}
 	for i, source := range s.sources {
 		name := fmt.Sprint("f", i)
@@ -81,14 +82,14 @@ func (s *toolSubject) request(ctx context.Context, arguments map[string]any) *ht
 		for _, item := range items {
 			text, isText := item.(string)
 			if !isText {
-				text = toolJSON(item)
+				text = sortedJSON(item)
 			}
 			if texts[source].Add(name, text); source == "path" {
 				path += "/" + url.PathEscape(text)
 			}
 		}
 	}
-	body, contentType := toolJSON(members), "application/json"
+	body, contentType := sortedJSON(members), "application/json"
 	if slices.Contains(s.sources, "form") {
 		body, contentType = texts["form"].Encode(), "application/x-www-form-urlencoded"
 	}
@@ -101,12 +102,12 @@ func (s *toolSubject) request(ctx context.Context, arguments map[string]any) *ht
 }
 
 // untidy rewrites good arguments in the ways that are documented to mean the same.
-func (s *toolSubject) untidy(arguments map[string]any, properties map[string]any) map[string]any {
+func (s *generatedTool) untidy(arguments map[string]any, properties map[string]any) map[string]any {
 	mess := map[string]any{}
 	for name, property := range properties {
 		value, sent := arguments[name]
 		if jsonType := property.(map[string]any)["type"]; sent && jsonType != nil && jsonType != "string" {
-			value = toolJSON(value)
+			value = sortedJSON(value)
 		}
 		mess[name] = value
 	}
@@ -114,7 +115,7 @@ func (s *toolSubject) untidy(arguments map[string]any, properties map[string]any
 }
 
 // input returns what the handler has got since the last look, or nil if it has not run.
-func (s *toolSubject) input() any {
+func (s *generatedTool) input() any {
 	if in := s.got.Swap(nil); in != nil {
 		return in.Interface()
 	}
@@ -125,24 +126,24 @@ func TestToolSchemaRouteAndCallAgreeOnGeneratedInput(t *testing.T) {
 	t.Parallel()
 	const types, values = 100, 6
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
-		g := toolGenerator{rand.New(rand.NewPCG(1, uint64(era[3])))} // each era has a seed of its own
-		var subjects []*toolSubject
+		g := inputGenerator{rand.New(rand.NewPCG(1, uint64(era[3])))} // each era has a seed of its own
+		var subjects []*generatedTool
 		var routes []routing.Route
 		for i := range types {
 			subjects = append(subjects, g.subject(fmt.Sprint("t", i)))
 			routes = append(routes, subjects[i].route)
 		}
-		app := toolServe(t, mcp.Options{}, routes...)
-		c, accepted := toolConnect(t, app.App, era), 0
+		app := serveTools(t, mcp.Options{}, routes...)
+		c, accepted := connectTools(t, app.App, era), 0
 		for _, s := range subjects {
 			listed := c.tools[s.name].InputSchema.(map[string]any)
-			toolPortable(t, listed)
-			validator := toolValidator(listed)
+			isPortable(t, listed)
+			validator := validatorOf(listed)
 			for range values {
 				arguments := s.value().(map[string]any)
-				sent := toolJSON(arguments)
+				sent := sortedJSON(arguments)
 				var decoded any
-				toolMust(0, json.Unmarshal([]byte(sent), &decoded))
+				expect.Must(0, json.Unmarshal([]byte(sent), &decoded))
 				bySchema := validator.Validate(decoded)
 
 				w := httptest.NewRecorder()
@@ -155,7 +156,7 @@ func TestToolSchemaRouteAndCallAgreeOnGeneratedInput(t *testing.T) {
 				}
 				if bySchema == nil {
 					accepted++
-					c.gives(s.name, toolJSON(s.untidy(arguments, listed["properties"].(map[string]any))), text)
+					c.gives(s.name, sortedJSON(s.untidy(arguments, listed["properties"].(map[string]any))), text)
 					if got := s.input(); !reflect.DeepEqual(got, asTool) {
 						t.Fatalf("%s\n%s\nuntidy, it became %+v", s.typ, sent, got)
 					}

@@ -18,15 +18,16 @@ import (
 	"github.com/labstack/echo/v4"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/kicktest"
 	"github.com/kickgo/kickgo/kick/mcp"
 )
 
-// A gateObject is a JSON object whose values are raw text or other objects, so it can be malformed.
-type gateObject map[string]any
+// A generatedObject is a JSON object whose values are raw text or other objects, so it can be malformed.
+type generatedObject map[string]any
 
-func (o gateObject) String() string {
+func (o generatedObject) String() string {
 	var members []string
 	for _, name := range slices.Sorted(maps.Keys(o)) {
 		members = append(members, fmt.Sprintf(`"%s":%s`, name, o[name]))
@@ -34,14 +35,14 @@ func (o gateObject) String() string {
 	return "{" + strings.Join(members, ",") + "}"
 }
 
-func gatePick[T any](random *rand.Rand, from ...T) T { return from[random.IntN(len(from))] }
+func pickFrom[T any](random *rand.Rand, from ...T) T { return from[random.IntN(len(from))] }
 
-// gateGenerate returns a request that is clean but for the given number of changes.
-func gateGenerate(random *rand.Rand, c gateClient, changes int) (gateClient, string) {
+// generateRequest returns a request that is clean but for the given number of changes.
+func generateRequest(random *rand.Rand, c rawClient, changes int) (rawClient, string) {
 	const prefix = "io.modelcontextprotocol/"
-	pick := func(from ...string) string { return gatePick(random, from...) }
-	meta, capabilities, info := gateObject{}, gateObject{}, gateObject{"name": `"raw"`, "version": `"1"`}
-	params := gateObject{"_meta": meta}
+	pick := func(from ...string) string { return pickFrom(random, from...) }
+	meta, capabilities, info := generatedObject{}, generatedObject{}, generatedObject{"name": `"raw"`, "version": `"1"`}
+	params := generatedObject{"_meta": meta}
 	method, name := pick("tools/call", "tools/call", "tools/call", "resources/read", "prompts/get", "list"), ""
 	switch method {
 	case "list":
@@ -65,7 +66,7 @@ func gateGenerate(random *rand.Rand, c gateClient, changes int) (gateClient, str
 		name = pick("note://readme", "note://ledger", "note://secret", "note://fail", "note://report", "page://one", "page://missing", "unknown")
 		params["uri"] = strconv.Quote(name)
 	}
-	message := gateObject{"jsonrpc": `"2.0"`, "id": pick("1", "0", "-5", `"a"`, `""`, `"\u00e9<"`, "123456789012345"), "method": strconv.Quote(method), "params": params}
+	message := generatedObject{"jsonrpc": `"2.0"`, "id": pick("1", "0", "-5", `"a"`, `""`, `"\u00e9<"`, "123456789012345"), "method": strconv.Quote(method), "params": params}
 	if random.IntN(2) == 0 {
 		meta["progressToken"] = pick("1", `"p"`, "0", `""`)
 	}
@@ -78,7 +79,7 @@ func gateGenerate(random *rand.Rand, c gateClient, changes int) (gateClient, str
 		c = c.with("Mcp-Method", method).with("Mcp-Name", name)
 	}
 
-	odd := func(o gateObject, names ...string) {
+	odd := func(o generatedObject, names ...string) {
 		if name := pick(names...); random.IntN(6) == 0 {
 			delete(o, name)
 		} else {
@@ -96,7 +97,7 @@ func gateGenerate(random *rand.Rand, c gateClient, changes int) (gateClient, str
 	wrap := "%s"
 	encoded := base64.StdEncoding.EncodeToString([]byte(name))
 	for range changes {
-		gatePick(random,
+		pickFrom(random,
 			func() {
 				odd(message, "id", "id", "jsonrpc", "method", "params", "result", "error", "ID", "Method", "other")
 			},
@@ -136,9 +137,9 @@ func gateGenerate(random *rand.Rand, c gateClient, changes int) (gateClient, str
 	return c, fmt.Sprintf(wrap, message)
 }
 
-// gateExchange posts a request, answers any question that comes back on its stream, and
+// outcomeOf posts a request, answers any question that comes back on its stream, and
 // returns all that a client could tell the answer by.
-func gateExchange(c gateClient, body string) (outcome string, answer gateAnswer) {
+func outcomeOf(c rawClient, body string) (outcome string, answer rawAnswer) {
 	s := c.open(http.MethodPost, body)
 	defer s.Close()
 	outcome = strconv.Itoa(s.status)
@@ -150,13 +151,13 @@ func gateExchange(c gateClient, body string) (outcome string, answer gateAnswer)
 	}
 	for text := s.next(); text != ""; text = s.next() {
 		s.messages = append(s.messages, text)
-		outcome += "\n" + gateCanonical(text, func(reply string) { c.post(reply) })
+		outcome += "\n" + canonicalForm(text, func(reply string) { c.post(reply) })
 	}
-	return outcome, s.gateAnswer
+	return outcome, s.rawAnswer
 }
 
-// gateCanonical returns a message in a form that can be compared, and replies if it is a question.
-func gateCanonical(text string, reply func(string)) string {
+// canonicalForm returns a message in a form that can be compared, and replies if it is a question.
+func canonicalForm(text string, reply func(string)) string {
 	var value any
 	decoder := json.NewDecoder(strings.NewReader(text))
 	if decoder.UseNumber(); decoder.Decode(&value) != nil {
@@ -167,17 +168,17 @@ func gateCanonical(text string, reply func(string)) string {
 		delete(message, "id")
 	}
 	canonical, _ := json.Marshal(value)
-	return gateState.ReplaceAllString(string(canonical), "")
+	return statePattern.ReplaceAllString(string(canonical), "")
 }
 
-// gateTwins returns an app with the direct path and one without, neither of them booted.
-func gateTwins(t testing.TB, stateless bool) [2]*gateApp {
+// bootTwins returns an app with the direct path and one without, neither of them booted.
+func bootTwins(t testing.TB, stateless bool) [2]*sampleApp {
 	t.Helper()
 	shown := func(name string, call mcp.Call) bool {
 		return !strings.HasSuffix(name, "secret") || call.Principal.Subject == "ada"
 	}
 	options := mcp.Options{
-		Auth: gateAuth(), Stateless: stateless,
+		Auth: sampleAuth(), Stateless: stateless,
 		ToolFilter:     func(tool mcp.ToolSummary, call mcp.Call) bool { return shown(tool.Name, call) },
 		ResourceFilter: func(r mcp.ResourceSummary, call mcp.Call) bool { return shown(r.URI, call) },
 		PromptFilter:   func(p mcp.PromptSummary, call mcp.Call) bool { return shown(p.Name, call) },
@@ -186,32 +187,32 @@ func gateTwins(t testing.TB, stateless bool) [2]*gateApp {
 		Text  string `json:"text"`
 		Times int    `json:"times" default:"1" validate:"max=5"`
 	}
-	apps := [2]*gateApp{gateNew(options), gateNew(options)}
+	apps := [2]*sampleApp{newSample(options), newSample(options)}
 	mcp.WithoutDirectPath(apps[1].server)
 	for _, app := range apps {
 		greet := func(_ context.Context, in greeting) ([]mcp.Message, error) {
 			app.effects.Add(1)
-			return resSay(fmt.Sprint(in)), nil
+			return userSays(fmt.Sprint(in)), nil
 		}
-		resPrompts(t, app.server,
+		providePrompts(t, app.server,
 			mcp.NewPrompt(mcp.Prompt{Name: "greet"}, greet), mcp.NewPrompt(mcp.Prompt{Name: "secret"}, greet),
 			mcp.NewPrompt(mcp.Prompt{Name: "bill", Scopes: []string{"pay"}}, greet),
 			mcp.NewPrompt(mcp.Prompt{Name: "ask"}, func(ctx context.Context, _ greeting) ([]mcp.Message, error) {
-				reply, err := mcp.Elicit[gateText](ctx, "name", "Your name?")
-				return resSay(reply.Text), err
+				reply, err := mcp.Elicit[textBody](ctx, "name", "Your name?")
+				return userSays(reply.Text), err
 			}))
 	}
 	return apps
 }
 
-// A gateTally counts the requests that took the direct path, by method.
-type gateTally map[string]int
+// A methodTally counts the requests that took the direct path, by method.
+type methodTally map[string]int
 
-var gateMethod = regexp.MustCompile(`"method":"([^"]*)"`)
+var methodPattern = regexp.MustCompile(`"method":"([^"]*)"`)
 
-func (g gateTally) add(body string) { g[gateMethod.FindStringSubmatch(body)[1]]++ }
+func (g methodTally) add(body string) { g[methodPattern.FindStringSubmatch(body)[1]]++ }
 
-func (g gateTally) hasEveryMethod(t *testing.T) {
+func (g methodTally) hasEveryMethod(t *testing.T) {
 	t.Helper()
 	for _, method := range []string{"tools/call", "resources/read", "prompts/get", "tools/list", "resources/list", "resources/templates/list", "prompts/list"} {
 		if g[method] == 0 {
@@ -220,10 +221,10 @@ func (g gateTally) hasEveryMethod(t *testing.T) {
 	}
 }
 
-// gateState matches signed state, which is new each time.
-var gateState = regexp.MustCompile(`"requestState":"[^"]+"`)
+// statePattern matches signed state, which is new each time.
+var statePattern = regexp.MustCompile(`"requestState":"[^"]+"`)
 
-var gateModes = []struct {
+var endpointModes = []struct {
 	era       kicktest.Era
 	stateless bool
 }{{kicktest.Modern, false}, {kicktest.Modern, true}, {kicktest.Legacy, false}, {kicktest.Legacy, true}, {"2025-03-26", false}}
@@ -231,33 +232,33 @@ var gateModes = []struct {
 func TestTheDirectPathAndGoSDKGiveTheSameAnswers(t *testing.T) {
 	t.Parallel()
 	const requests = 700
-	for i, mode := range gateModes {
+	for i, mode := range endpointModes {
 		t.Run(fmt.Sprint(mode), func(t *testing.T) {
 			t.Parallel()
-			apps := gateTwins(t, mode.stateless)
-			var clients [2][2]gateClient
+			apps := bootTwins(t, mode.stateless)
+			var clients [2][2]rawClient
 			for path, app := range apps {
 				c := app.boot(t, kick.Config{NoRequestLog: true}).raw(t, mode.era).with("X-Request-Id", "same")
-				clients[path] = [2]gateClient{c.as("ada").begin(), c.as("bob").begin()}
+				clients[path] = [2]rawClient{c.as("ada").begin(), c.as("bob").begin()}
 			}
 
-			direct := gateTally{}
+			direct := methodTally{}
 			for n := range requests {
 				var outcomes [2]string
-				var answers [2]gateAnswer
-				var c gateClient
+				var answers [2]rawAnswer
+				var c rawClient
 				var body string
 				changes := n % 4
 				for path := range apps {
 					random := rand.New(rand.NewPCG(uint64(i), uint64(n))) //nolint:gosec // neither is negative
-					c, body = gateGenerate(random, gatePick(random, clients[path][:]...), changes)
-					outcomes[path], answers[path] = gateExchange(c, body)
+					c, body = generateRequest(random, pickFrom(random, clients[path][:]...), changes)
+					outcomes[path], answers[path] = outcomeOf(c, body)
 				}
 				if outcomes[0] != outcomes[1] || apps[0].effects.Load() != apps[1].effects.Load() {
 					t.Fatalf("request %d: %v\n%s\n\ndirect: %s\n\ngo-sdk: %s", n, c.header, body, outcomes[0], outcomes[1])
 				}
 				if a := answers[0]; len(a.messages) == 1 && strings.Contains(a.text(), `"result":`) {
-					gateEqual(t, answers[1].header.Get("Content-Type"), "text/event-stream")
+					expect.Equal(t, answers[1].header.Get("Content-Type"), "text/event-stream")
 					if a.header.Get("Content-Type") == "application/json" {
 						direct.add(body)
 					} else if changes == 0 {
@@ -288,19 +289,19 @@ func TestGoSDKsOwnClientTakesTheDirectPath(t *testing.T) {
 					return next(c)
 				}
 			}
-			app := gateNew(mcp.Options{Path: "/mcp", Stateless: stateless, Auth: gateAuth()}).boot(t, kick.Config{Middleware: []echo.MiddlewareFunc{record}})
+			app := newSample(mcp.Options{Path: "/mcp", Stateless: stateless, Auth: sampleAuth()}).boot(t, kick.Config{Middleware: []echo.MiddlewareFunc{record}})
 			s := app.As("ada").MCP(era, kicktest.Answering(func(string) (any, error) { return nil, mcp.ErrDeclined }))
 			s.ToolNames()
 			s.Read("page://one")
 			s.Call("pay", nil)
 			s.Call("regional", `{"region":"é"}`)
-			withToken := &sdk.CallToolParams{Name: "echo", Arguments: gateText{"hi"}}
+			withToken := &sdk.CallToolParams{Name: "echo", Arguments: textBody{"hi"}}
 			withToken.SetProgressToken(1)
 			_, err := s.SDK.CallTool(t.Context(), withToken)
-			gateMust(t, err)
+			expect.NoError(t, err)
 
 			mu.Lock()
-			gateEqual(t, strings.Join(types[len(types)-5:], ""), strings.Repeat("application/json", 5))
+			expect.Equal(t, strings.Join(types[len(types)-5:], ""), strings.Repeat("application/json", 5))
 			mu.Unlock()
 		}
 	}

@@ -10,39 +10,41 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"github.com/kickgo/kickgo/internal/expect"
+	"github.com/kickgo/kickgo/internal/testapp"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/kicktest"
 	"github.com/kickgo/kickgo/kick/mcp"
 )
 
-// gateRequestID matches the id that a failure quotes, which no header can fix over stdio.
-var gateRequestID = regexp.MustCompile(`[0-9a-f]{32}`)
+// requestIDPattern matches the id that a failure quotes, which no header can fix over stdio.
+var requestIDPattern = regexp.MustCompile(`[0-9a-f]{32}`)
 
-// A gatePipe is a stdio client in a synctest bubble, where silence can be told from slowness.
-type gatePipe struct {
+// A stdioPipe is a stdio client in a synctest bubble, where silence can be told from slowness.
+type stdioPipe struct {
 	in    io.Writer
-	out   gateLog
+	out   testapp.Log
 	heard int
 }
 
-func (a *gateApp) pipe(t *testing.T, era kicktest.Era, token string) *gatePipe {
+func (a *sampleApp) pipe(t *testing.T, era kicktest.Era, token string) *stdioPipe {
 	t.Helper()
 	in, w := io.Pipe()
-	p := &gatePipe{in: w}
+	p := &stdioPipe{in: w}
 	transport := mcp.StdioOver(a.server, in, &p.out, token)
 	go func() { _ = transport.Serve(t.Context()) }()
 	t.Cleanup(func() { _, _ = w.Close(), transport.Close() })
 	if era == kicktest.Modern {
-		p.exchange(gateMessage(era, 0, "server/discover", ""))
+		p.exchange(rawRequest(era, 0, "server/discover", ""))
 	} else {
-		p.exchange(gateInitialize(era))
+		p.exchange(initializeRequest(era))
 		p.exchange(`{"jsonrpc":"2.0","method":"notifications/initialized"}`)
 	}
 	return p
 }
 
 // exchange sends a line, answers any question, and returns all that the server says.
-func (p *gatePipe) exchange(line string) (canonical, raw string) {
+func (p *stdioPipe) exchange(line string) (canonical, raw string) {
 	say := func(line string) { fmt.Fprintln(p.in, line) }
 	say(line)
 	for {
@@ -53,7 +55,7 @@ func (p *gatePipe) exchange(line string) (canonical, raw string) {
 		}
 		p.heard, raw = p.heard+len(said), raw+said
 		for text := range strings.Lines(said) {
-			canonical += gateCanonical(text, say) + "\n"
+			canonical += canonicalForm(text, say) + "\n"
 		}
 	}
 }
@@ -66,16 +68,16 @@ func TestTheDirectPathAndGoSDKGiveTheSameAnswersOverStdio(t *testing.T) {
 		t.Run(string(era), func(t *testing.T) {
 			t.Parallel()
 			synctest.Test(t, func(t *testing.T) {
-				apps := gateTwins(t, false)
-				var pipes [2][2]*gatePipe
+				apps := bootTwins(t, false)
+				var pipes [2][2]*stdioPipe
 				for path, app := range apps {
 					app.boot(t, kick.Config{NoRequestLog: true})
-					pipes[path] = [2]*gatePipe{app.pipe(t, era, "ada"), app.pipe(t, era, "bob")}
+					pipes[path] = [2]*stdioPipe{app.pipe(t, era, "ada"), app.pipe(t, era, "bob")}
 				}
-				direct := gateTally{}
+				direct := methodTally{}
 				for n := range requests {
 					random, changes := rand.New(rand.NewPCG(uint64(i), uint64(n))), n%4 //nolint:gosec // neither is negative
-					_, line := gateGenerate(random, apps[0].raw(t, era), changes)
+					_, line := generateRequest(random, apps[0].raw(t, era), changes)
 					if changes == 0 {
 						_, rest, _ := strings.Cut(line, ",")
 						line = "{" + marked + "," + rest
@@ -83,7 +85,7 @@ func TestTheDirectPathAndGoSDKGiveTheSameAnswersOverStdio(t *testing.T) {
 					caller := random.IntN(2)
 					got, raw := pipes[0][caller].exchange(line)
 					want, rawOfSDK := pipes[1][caller].exchange(line)
-					if gateRequestID.ReplaceAllString(got, "") != gateRequestID.ReplaceAllString(want, "") || apps[0].effects.Load() != apps[1].effects.Load() {
+					if requestIDPattern.ReplaceAllString(got, "") != requestIDPattern.ReplaceAllString(want, "") || apps[0].effects.Load() != apps[1].effects.Load() {
 						t.Fatalf("request %d: %s\n\ndirect: %s\ngo-sdk: %s", n, line, got, want)
 					}
 					if changes == 0 && strings.Contains(got, `"result":`) && !strings.Contains(got, "elicitation/create") {
@@ -101,37 +103,37 @@ func TestTheDirectPathAndGoSDKGiveTheSameAnswersOverStdio(t *testing.T) {
 func TestTheDirectPathRefusesWhatGoSDKCannotRead(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
-		for _, app := range gateTwins(t, false) {
+		for _, app := range bootTwins(t, false) {
 			p := app.boot(t, kick.Config{}).pipe(t, kicktest.Legacy, "ada")
 			for _, odd := range []string{"1e999", "-1E+309", "[2" + strings.Repeat("0", 308) + "]", strings.Repeat("[", 1001) + strings.Repeat("]", 1001)} {
 				got, _ := p.exchange(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"echo","_meta":{"other":` + odd + `}}}`)
-				gateHas(t, got, `"error":`)
+				expect.Contains(t, got, `"error":`)
 			}
 		}
 	})
 }
 
-// A gateBrittleLog panics at the log line of one route, which is written outside its chain.
-type gateBrittleLog struct{ *gateLog }
+// A brittleLog panics at the log line of one route, which is written outside its chain.
+type brittleLog struct{ *testapp.Log }
 
-func (l gateBrittleLog) Write(p []byte) (int, error) {
+func (l brittleLog) Write(p []byte) (int, error) {
 	if strings.Contains(string(p), "/echo") {
 		panic("the log is full")
 	}
-	return l.gateLog.Write(p)
+	return l.Log.Write(p)
 }
 
 func TestStdioSurvivesAPanicOutsideTheRoute(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
-		for _, app := range gateTwins(t, false) {
-			app.App = kicktest.NewWith(t, kick.Config{Logger: slog.New(slog.NewTextHandler(gateBrittleLog{&app.log}, nil))}, app.modules(), app.server)
+		for _, app := range bootTwins(t, false) {
+			app.App = kicktest.NewWith(t, kick.Config{Logger: slog.New(slog.NewTextHandler(brittleLog{&app.log}, nil))}, app.modules(), app.server)
 			p := app.pipe(t, kicktest.Modern, "ada")
-			got, _ := p.exchange(gateMessage(kicktest.Modern, 1, "tools/call", `"name":"echo"`))
-			gateEqual(t, got, `{"error":{"code":-32603,"message":"internal error"},"id":1,"jsonrpc":"2.0"}`+"\n")
-			gateHas(t, app.log.String(), "the log is full")
-			got, _ = p.exchange(gateMessage(kicktest.Modern, 1, "tools/call", `"name":"pay"`))
-			gateHas(t, got, "paid")
+			got, _ := p.exchange(rawRequest(kicktest.Modern, 1, "tools/call", `"name":"echo"`))
+			expect.Equal(t, got, `{"error":{"code":-32603,"message":"internal error"},"id":1,"jsonrpc":"2.0"}`+"\n")
+			expect.Contains(t, app.log.String(), "the log is full")
+			got, _ = p.exchange(rawRequest(kicktest.Modern, 1, "tools/call", `"name":"pay"`))
+			expect.Contains(t, got, "paid")
 		}
 	})
 }

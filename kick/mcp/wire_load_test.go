@@ -10,14 +10,15 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/kicktest"
 	"github.com/kickgo/kickgo/kick/mcp"
 	"github.com/kickgo/kickgo/kick/routing"
 )
 
-// loadHeapGrowth returns how much more heap is live after run. Its callers cannot be parallel.
-func loadHeapGrowth(run func()) int {
+// heapGrowth returns how much more heap is live after run. Its callers cannot be parallel.
+func heapGrowth(run func()) int {
 	live := func() int64 {
 		synctest.Wait()
 		runtime.GC()
@@ -33,7 +34,7 @@ func loadHeapGrowth(run func()) int {
 
 func TestAClosedSessionLeavesNothingOfItsSubscriptions(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		app, long := gateNew(mcp.Options{}).boot(t, kick.Config{NoRequestLog: true}), strings.Repeat("x", 4000)
+		app, long := newSample(mcp.Options{}).boot(t, kick.Config{NoRequestLog: true}), strings.Repeat("x", 4000)
 		visit := func(uris int) {
 			c := app.raw(t, kicktest.Legacy).begin()
 			for i := range uris {
@@ -43,7 +44,7 @@ func TestAClosedSessionLeavesNothingOfItsSubscriptions(t *testing.T) {
 		}
 		visit(1)
 		const uris = 200
-		if grown := loadHeapGrowth(func() { visit(uris) }); grown > uris*len(long)/2 {
+		if grown := heapGrowth(func() { visit(uris) }); grown > uris*len(long)/2 {
 			t.Errorf("%d bytes are still held", grown)
 		}
 	})
@@ -51,7 +52,7 @@ func TestAClosedSessionLeavesNothingOfItsSubscriptions(t *testing.T) {
 
 func TestAnIdleSessionKeepsLittleOfWhatItsClientSent(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		app, long := gateBoot(t, mcp.Options{}), `"`+strings.Repeat("x", 100_000)+`"`
+		app, long := bootSample(t, mcp.Options{}), `"`+strings.Repeat("x", 100_000)+`"`
 		handshake := strings.ReplaceAll(`{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-11-25","_meta":{"a":$},`+
 			`"capabilities":{"experimental":{"a":{"b":$}},"extensions":{"a/b":{"c":$}}},"clientInfo":{"name":$,"version":$,"icons":[{"src":$}]}}}`, "$", long)
 		visit := func(endsSmall bool) {
@@ -66,7 +67,7 @@ func TestAnIdleSessionKeepsLittleOfWhatItsClientSent(t *testing.T) {
 		}
 		visit(true)
 		const sessions = 20
-		grown := loadHeapGrowth(func() {
+		grown := heapGrowth(func() {
 			for i := range sessions {
 				visit(i%2 == 0)
 			}
@@ -77,13 +78,13 @@ func TestAnIdleSessionKeepsLittleOfWhatItsClientSent(t *testing.T) {
 	})
 }
 
-func loadSwap(t *testing.T, app *gateApp) {
-	askProvide(t, app.server, mcp.NewTool(askTool("swapped"), func(context.Context, routing.None) (string, error) { return "", nil }))
+func swapTool(t *testing.T, app *sampleApp) {
+	provideTools(t, app.server, mcp.NewTool(toolNamed("swapped"), func(context.Context, routing.None) (string, error) { return "", nil }))
 }
 
-// loadWithin fails the test unless run ends. A goroutine that waits for a lock stops a bubble's
+// finishesInTime fails the test unless run ends. A goroutine that waits for a lock stops a bubble's
 // clock, so these tests use the real one.
-func loadWithin(t *testing.T, run func()) {
+func finishesInTime(t *testing.T, run func()) {
 	t.Helper()
 	done := make(chan struct{})
 	go func() {
@@ -100,23 +101,23 @@ func loadWithin(t *testing.T, run func()) {
 func TestAStalledClientKeepsNobodyFromHearingThatAListChanged(t *testing.T) {
 	t.Parallel()
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
-		app := gateBoot(t, mcp.Options{})
+		app := bootSample(t, mcp.Options{})
 		stalled := app.raw(t, kicktest.Legacy).begin().listen() // go-sdk tells the oldest session first
 		defer stalled.Close()
 		notices := app.raw(t, era).begin().listen()
 		defer notices.Close()
-		loadWithin(t, func() {
+		finishesInTime(t, func() {
 			for range 5 {
-				loadSwap(t, app)
-				gateHas(t, notices.next(), "list_changed")
+				swapTool(t, app)
+				expect.Contains(t, notices.next(), "list_changed")
 			}
-			gateHas(t, stalled.next(), "list_changed")
+			expect.Contains(t, stalled.next(), "list_changed")
 		})
 	})
 }
 
-// loadHeardBefore counts the messages on a stream up to the first that has last.
-func loadHeardBefore(notices *gateStream, last string) (count int) {
+// heardBefore counts the messages on a stream up to the first that has last.
+func heardBefore(notices *rawStream, last string) (count int) {
 	for message := notices.next(); message != "" && !strings.Contains(message, last); message = notices.next() {
 		count++
 	}
@@ -125,7 +126,7 @@ func loadHeardBefore(notices *gateStream, last string) (count int) {
 
 func TestNoticesForResourcesThatAreNoLongerWatchedDoNotPileUp(t *testing.T) {
 	t.Parallel()
-	app := gateBoot(t, mcp.Options{})
+	app := bootSample(t, mcp.Options{})
 	c := app.raw(t, kicktest.Legacy).begin()
 	c.send("resources/subscribe", `"uri":"page://last"`).is(http.StatusOK, `"result"`)
 	stalled := c.listen()
@@ -137,18 +138,18 @@ func TestNoticesForResourcesThatAreNoLongerWatchedDoNotPileUp(t *testing.T) {
 		c.send("resources/unsubscribe", `"uri":"`+uri+`"`).is(http.StatusOK, `"result"`)
 	}
 	app.server.ResourceUpdatedOn("", "page://last")
-	if heard := loadHeardBefore(stalled, "page://last"); heard > 2 {
+	if heard := heardBefore(stalled, "page://last"); heard > 2 {
 		t.Errorf("%d notices were kept", heard)
 	}
 }
 
 func TestWithdrawnQuestionsDoNotPileUpBehindAStalledStream(t *testing.T) {
-	app := gateConfirming(t, gateNew(mcp.Options{}))
+	app := withConfirmation(t, newSample(mcp.Options{}))
 	c := app.raw(t, kicktest.Legacy).begin()
 	stalled := c.listen()
 	defer stalled.Close()
 	withdraw := func(id int) (question string) {
-		call := c.open(http.MethodPost, gateMessage(c.era, id, "tools/call", `"name":"confirm"`))
+		call := c.open(http.MethodPost, rawRequest(c.era, id, "tools/call", `"name":"confirm"`))
 		question = call.next()
 		c.post(fmt.Sprintf(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":%d}}`, id)).is(http.StatusAccepted)
 		call.whole()
@@ -156,18 +157,18 @@ func TestWithdrawnQuestionsDoNotPileUpBehindAStalledStream(t *testing.T) {
 	}
 	before := runtime.NumGoroutine()
 	for id := range 300 {
-		gateHas(t, withdraw(id), "Sure?")
+		expect.Contains(t, withdraw(id), "Sure?")
 	}
 	if waiting := runtime.NumGoroutine() - before; waiting > 200 {
 		t.Errorf("%d goroutines wait for the stream", waiting)
 	}
 
 	// A client that catches up is told again.
-	loadWithin(t, func() {
+	finishesInTime(t, func() {
 		for range 50 {
-			gateHas(t, stalled.next(), "notifications/cancelled")
+			expect.Contains(t, stalled.next(), "notifications/cancelled")
 		}
 		withdraw(300)
-		loadHeardBefore(stalled, `"requestId":301`)
+		heardBefore(stalled, `"requestId":301`)
 	})
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/kicktest"
 	"github.com/kickgo/kickgo/kick/mcp"
@@ -26,7 +27,7 @@ func TestAHandlerThatOutlivesItsCallTouchesNoOther(t *testing.T) {
 			const stalled = 20
 			var wake [stalled]chan struct{}
 			var late sync.WaitGroup
-			var routes toolRoutes
+			var routes table
 			handler := func(n int, word string) echo.HandlerFunc {
 				return func(c echo.Context) error {
 					ctx := c.Request().Context()
@@ -38,37 +39,37 @@ func TestAHandlerThatOutlivesItsCallTouchesNoOther(t *testing.T) {
 						synctest.Wait()
 					}
 					call, _ := mcp.CallFrom(ctx)
-					gateEqual(t, [4]any{c.Param("word"), c.Get("word"), c.Path(), call.Tool}, [4]any{word, word, "/api/v1/" + word + "/:word", word})
+					expect.Equal(t, [4]any{c.Param("word"), c.Get("word"), c.Path(), call.Tool}, [4]any{word, word, "/api/v1/" + word + "/:word", word})
 					mcp.Progress(context.WithoutCancel(ctx), 1, 1, word)
 					return c.String(http.StatusOK, word)
 				}
 			}
 			for n := range 2 * stalled {
 				word := fmt.Sprintf("w%03d", n)
-				routes = append(routes, routing.Handle(http.MethodGet, "/"+word+"/:word", handler(n, word), toolMark(word)))
+				routes = append(routes, routing.Handle(http.MethodGet, "/"+word+"/:word", handler(n, word), toolNamed(word)))
 			}
 			for n := range wake {
 				wake[n] = make(chan struct{})
 			}
 			late.Add(stalled)
-			module := kick.Module{Name: "raw", Controllers: []kick.Mount{kick.Controller("/", func() toolRoutes { return routes })}}
-			client := gateBoot(t, mcp.Options{ToolTimeout: time.Second}, module).raw(t, era).begin()
+			module := kick.Module{Name: "raw", Controllers: []kick.Mount{kick.Controller("/", func() table { return routes })}}
+			client := bootSample(t, mcp.Options{ToolTimeout: time.Second}, module).raw(t, era).begin()
 
 			for n := range 2 * stalled {
 				word := fmt.Sprintf("w%03d", n)
 				meta := fmt.Sprintf(`"progressToken":%q`, word)
 				if era == kicktest.Modern {
-					meta += "," + gateModernMeta
+					meta += "," + modernMeta
 				}
 				answer := client.with("Mcp-Method", "tools/call").with("Mcp-Name", word).post(fmt.Sprintf(
 					`{"jsonrpc":"2.0","id":%q,"method":"tools/call","params":{"name":%[1]q,"arguments":{"word":%[1]q},"_meta":{%s}}}`, word, meta))
 				if answer.is(http.StatusOK, `"id":"`+word); n < stalled {
-					gateHas(t, answer.text(), "timeout")
+					expect.Contains(t, answer.text(), "timeout")
 					continue
 				}
-				gateEqual(t, len(answer.messages), 2)
-				gateHas(t, answer.text(), `"progressToken":"`+word, `"message":"`+word, `"text":"`+word+`"`)
-				toolLacks(t, answer.text(), fmt.Sprintf("w%03d", n-stalled))
+				expect.Equal(t, len(answer.messages), 2)
+				expect.Contains(t, answer.text(), `"progressToken":"`+word, `"message":"`+word, `"text":"`+word+`"`)
+				expect.Lacks(t, answer.text(), fmt.Sprintf("w%03d", n-stalled))
 			}
 			late.Wait()
 		})

@@ -6,11 +6,11 @@ import (
 	"log/slog"
 	"net/http"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/kickgo/kickgo/internal/testapp"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/auth"
 	"github.com/kickgo/kickgo/kick/di"
@@ -20,11 +20,11 @@ import (
 	"github.com/kickgo/kickgo/kick/routing"
 )
 
-// A gateApp is the app that the tests of the gate and the wire call.
-type gateApp struct {
+// A sampleApp has a fixed set of tools and resources, for the tests of the gate and the wire.
+type sampleApp struct {
 	*kicktest.App
 	server *mcp.Server
-	log    gateLog
+	log    testapp.Log
 
 	started chan struct{} // gets a value when the tool wait begins
 	ended   chan error    // and its context's error when it ends
@@ -32,41 +32,37 @@ type gateApp struct {
 	effects atomic.Int64  // runs of the tools that change something
 }
 
-type gateRoutes []routing.Route
-
-func (r gateRoutes) Routes() []routing.Route { return r }
-
-// gateSeen is what a route knows of its caller.
-type gateSeen struct {
+// callerSeen is what a route knows of its caller.
+type callerSeen struct {
 	Subject, Authorization, Host, Origin, Addr string
 	GateOrigin                                 string
 }
 
-type gateText struct {
+type textBody struct {
 	Text string `json:"text"`
 }
 
-func gateWhoami(ctx context.Context, in struct {
+func describeCaller(ctx context.Context, in struct {
 	Authorization string `header:"Authorization"`
 },
-) (gateSeen, error) {
+) (callerSeen, error) {
 	client := routing.ClientOf(ctx)
 	call, _ := mcp.CallFrom(ctx)
-	seen := gateSeen{Authorization: in.Authorization, Host: client.Host, Origin: client.Scheme + "://" + client.Host, Addr: client.Addr.String(), GateOrigin: call.Origin}
+	seen := callerSeen{Authorization: in.Authorization, Host: client.Host, Origin: client.Scheme + "://" + client.Host, Addr: client.Addr.String(), GateOrigin: call.Origin}
 	if call.Principal != nil {
 		seen.Subject = call.Principal.Subject
 	}
 	return seen, nil
 }
 
-func gateNew(options mcp.Options) *gateApp {
+func newSample(options mcp.Options) *sampleApp {
 	if options.Name == "" {
 		options.Name = "gate"
 	}
-	return &gateApp{server: mcp.Adapter(options), started: make(chan struct{}, 64), ended: make(chan error, 64), release: make(chan struct{})}
+	return &sampleApp{server: mcp.Adapter(options), started: make(chan struct{}, 64), ended: make(chan error, 64), release: make(chan struct{})}
 }
 
-func (a *gateApp) wait(ctx context.Context, in gateText) (string, error) {
+func (a *sampleApp) wait(ctx context.Context, in textBody) (string, error) {
 	if in.Text != "" {
 		mcp.Progress(ctx, 1, 2, in.Text)
 	}
@@ -79,17 +75,14 @@ func (a *gateApp) wait(ctx context.Context, in gateText) (string, error) {
 	return "released", ctx.Err()
 }
 
-func (a *gateApp) modules(more ...kick.Module) []kick.Module {
+func (a *sampleApp) modules(more ...kick.Module) []kick.Module {
 	tool := func(name string, scopes ...string) mcp.Tool {
 		return mcp.Tool{Name: name, Description: "A tool.", Scopes: scopes}
 	}
-	says := func(text string) func(context.Context, routing.None) (string, error) {
-		return func(context.Context, routing.None) (string, error) { return text, nil }
-	}
-	routes := gateRoutes{
-		routing.Get("/whoami", gateWhoami, tool("whoami")),
+	routes := table{
+		routing.Get("/whoami", describeCaller, tool("whoami")),
 		routing.Post("/wait", a.wait, tool("wait")),
-		routing.Post("/echo", func(_ context.Context, in gateText) (gateText, error) { a.effects.Add(1); return in, nil }, tool("echo")),
+		routing.Post("/echo", func(_ context.Context, in textBody) (textBody, error) { a.effects.Add(1); return in, nil }, tool("echo")),
 		routing.Post("/pay", func(context.Context, routing.None) (string, error) { a.effects.Add(1); return "paid", nil }, tool("pay", "pay", "write")),
 		routing.Post("/regional", func(_ context.Context, in struct {
 			Region string `json:"region" mcpheader:"Region"`
@@ -98,7 +91,7 @@ func (a *gateApp) modules(more ...kick.Module) []kick.Module {
 			a.effects.Add(1)
 			return in.Region, nil
 		}, tool("regional")),
-		routing.Get("/secret", says("secret"), tool("secret"), mcp.Resource{URI: "note://secret"}),
+		routing.Get("/secret", gives("secret"), tool("secret"), mcp.Resource{URI: "note://secret"}),
 		routing.Get("/fail", func(context.Context, routing.None) (string, error) { return "", errors.New("private") }, tool("fail"), mcp.Resource{URI: "note://fail"}),
 		routing.Get("/panic", func(context.Context, routing.None) (string, error) { panic("private") }, tool("panic")),
 		routing.Get("/report", func(ctx context.Context, _ routing.None) (string, error) {
@@ -106,12 +99,12 @@ func (a *gateApp) modules(more ...kick.Module) []kick.Module {
 			mcp.Log(ctx, slog.LevelWarn, "nearly")
 			return "done", nil
 		}, tool("report"), mcp.Resource{URI: "note://report"}),
-		routing.Post("/ask", func(ctx context.Context, _ routing.None) (gateText, error) {
+		routing.Post("/ask", func(ctx context.Context, _ routing.None) (textBody, error) {
 			mcp.Progress(ctx, 1, 2, "asking")
-			return mcp.Elicit[gateText](ctx, "name", "Your name?")
+			return mcp.Elicit[textBody](ctx, "name", "Your name?")
 		}, tool("ask")),
-		routing.Get("/readme", says("read me"), mcp.Resource{URI: "note://readme"}),
-		routing.Get("/ledger", says("ledger"), mcp.Resource{URI: "note://ledger", Scopes: []string{"pay"}}),
+		routing.Get("/readme", gives("read me"), mcp.Resource{URI: "note://readme"}),
+		routing.Get("/ledger", gives("ledger"), mcp.Resource{URI: "note://ledger", Scopes: []string{"pay"}}),
 		routing.Get("/pages/:page", func(_ context.Context, in struct {
 			Page string `path:"page"`
 		},
@@ -122,29 +115,29 @@ func (a *gateApp) modules(more ...kick.Module) []kick.Module {
 			return in.Page, nil
 		}, mcp.Resource{URI: "page://{page}"}),
 	}
-	return append(more, kick.Module{Name: "gate", Controllers: []kick.Mount{kick.Controller("/", func() gateRoutes { return routes })}})
+	return append(more, routes.Module())
 }
 
-func (a *gateApp) boot(t testing.TB, config kick.Config, more ...kick.Module) *gateApp {
+func (a *sampleApp) boot(t testing.TB, config kick.Config, more ...kick.Module) *sampleApp {
 	t.Helper()
-	config.Logger = slog.New(slog.NewTextHandler(&a.log, nil))
+	config.Logger = a.log.Logger()
 	a.App = kicktest.NewWith(t, config, a.modules(more...), a.server)
 	return a
 }
 
-func gateBoot(t *testing.T, options mcp.Options, more ...kick.Module) *gateApp {
+func bootSample(t *testing.T, options mcp.Options, more ...kick.Module) *sampleApp {
 	t.Helper()
-	return gateNew(options).boot(t, kick.Config{}, more...)
+	return newSample(options).boot(t, kick.Config{}, more...)
 }
 
-// gateEachPath runs test on an app with the direct path and on one without, in each era.
-func gateEachPath(t *testing.T, options mcp.Options, test func(*testing.T, *gateApp, kicktest.Era)) {
+// eachPath runs test on an app with the direct path and on one without, in each era.
+func eachPath(t *testing.T, options mcp.Options, test func(*testing.T, *sampleApp, kicktest.Era)) {
 	t.Helper()
 	for _, path := range []string{"direct", "go-sdk"} {
 		t.Run(path, func(t *testing.T) {
 			t.Parallel()
 			kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
-				app := gateNew(options)
+				app := newSample(options)
 				if path != "direct" {
 					mcp.WithoutDirectPath(app.server)
 				}
@@ -154,9 +147,9 @@ func gateEachPath(t *testing.T, options mcp.Options, test func(*testing.T, *gate
 	}
 }
 
-// gateVerify knows ada, who may pay, under two tokens, and bob. A token that is a URL is its
+// verifySample knows ada, who may pay, under two tokens, and bob. A token that is a URL is its
 // own audience.
-func gateVerify(_ context.Context, token string, _ mcp.RequestInfo) (*mcp.Principal, error) {
+func verifySample(_ context.Context, token string, _ mcp.RequestInfo) (*mcp.Principal, error) {
 	switch {
 	case token == "ada" || token == "ada-renewed":
 		return &mcp.Principal{Subject: "ada", Scopes: []string{"pay", "write"}}, nil
@@ -176,56 +169,8 @@ func gateVerify(_ context.Context, token string, _ mcp.RequestInfo) (*mcp.Princi
 	return nil, nil
 }
 
-func gateAuth() *mcp.Auth { return &mcp.Auth{Authenticate: gateVerify} }
+func sampleAuth() *mcp.Auth { return &mcp.Auth{Authenticate: verifySample} }
 
-func gateGuard(verifier auth.Verifier) kick.Module {
+func guardedBy(verifier auth.Verifier) kick.Module {
 	return kick.Module{Name: "auth", Providers: []di.Provider{di.Value(verifier)}, Global: []routing.Option{auth.Guard()}}
-}
-
-type gateLog struct {
-	mu   sync.Mutex
-	text strings.Builder
-}
-
-func (l *gateLog) Write(p []byte) (int, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.text.Write(p)
-}
-
-func (l *gateLog) String() string {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.text.String()
-}
-
-// take returns what has been logged since it was last called.
-func (l *gateLog) take() string {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	defer l.text.Reset()
-	return l.text.String()
-}
-
-func gateEqual[T comparable](t *testing.T, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("got %+v, want %+v", got, want)
-	}
-}
-
-func gateHas(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("want %q in: %s", part, text)
-		}
-	}
-}
-
-func gateMust(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
