@@ -109,9 +109,9 @@ func TestAFormComesFromItsAnswersTags(t *testing.T) {
 		routing.Post("/nested", func(ctx context.Context, _ routing.None) (any, error) {
 			return mcp.Elicit[struct{ O order }](ctx, "n", "?")
 		}, toolNamed("nested")))
-	expect.Contains(t, postModern(app, "tools/call", jsonObject{"name": "order"}).Body, `"mode":"form"`, `"size":{"type":"string","description":"How big","enum":["s","m"]},"count":`,
+	expect.Contains(t, rawClientOf(t, app, kicktest.Modern).call("order").text(), `"mode":"form"`, `"size":{"type":"string","description":"How big","enum":["s","m"]},"count":`,
 		`"default":2`, `"maximum":9`, `"format":"email"`, `"items":{"type":"string","enum":["a","b"]}`, `"required":["size"]`)
-	expect.Contains(t, postModern(app, "tools/call", jsonObject{"name": "sure"}).Body, `"properties":{}`)
+	expect.Contains(t, rawClientOf(t, app, kicktest.Modern).call("sure").text(), `"properties":{}`)
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		s := app.In(t).MCP(era, answeringInTurn(nil, jsonObject{"size": "m", "extras": []string{"b"}}, nil))
 		expect.Equal(t, s.Call("order", nil).Text, `{"size":"m","count":2,"email":null,"extras":["b"]}`)
@@ -128,8 +128,8 @@ func TestARawSchemaIsShownAndHeldTo(t *testing.T) {
 		answer, err := mcp.ElicitSchema(ctx, "name", "Who?", schema)
 		return string(answer), err
 	}, toolNamed("raw")))
-	long := jsonObject{"name": "raw", "requestState": firstRound(t, app, "raw", "{}"), "inputResponses": jsonObject{"name": jsonObject{"action": "accept", "content": jsonObject{"name": "Adaline"}}}}
-	expect.Contains(t, postModern(app, "tools/call", long).Body, "input_required", "was not accepted")
+	long := `"name":"raw","requestState":` + jsonOf(firstRound(t, app, "raw", "{}")) + `,"inputResponses":{"name":{"action":"accept","content":{"name":"Adaline"}}}`
+	expect.Contains(t, rawClientOf(t, app, kicktest.Modern).send("tools/call", long).text(), "input_required", "was not accepted")
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		result, err := app.In(t).MCP(era, answeringInTurn(nil, adaAnswer)).SDK.CallTool(t.Context(), &sdk.CallToolParams{Name: "raw", Meta: sdk.Meta{"progressToken": 1}})
 		expect.Contains(t, fmt.Sprint(jsonOf(result), err), `{\"name\":\"Ada\"}`)
@@ -191,7 +191,7 @@ func TestSeveralInputsGoOutInOneRound(t *testing.T) {
 		expect.Contains(t, app.MCP(era, answeringInTurn(nil, adaAnswer), model).Call("all", nil).Text, "Hello, Ada", "Paris", `"roots":[]`, "{true true true}")
 		expect.Equal(t, runs.Swap(0), 2)
 	}
-	expect.Contains(t, postModern(app, "tools/call", jsonObject{"name": "all"}).Body, "-32021", `"requiredCapabilities":{"roots":{},"sampling":{}}`)
+	expect.Contains(t, rawClientOf(t, app, kicktest.Modern).call("all").text(), "-32021", `"requiredCapabilities":{"roots":{},"sampling":{}}`)
 	app.Do(http.MethodPost, "/api/v1/all", nil).Problem(http.StatusPreconditionRequired)
 }
 

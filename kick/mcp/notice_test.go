@@ -1,7 +1,6 @@
 package mcp_test
 
 import (
-	"bufio"
 	"context"
 	"fmt"
 	"log/slog"
@@ -166,17 +165,12 @@ func TestAStalledSubscriberHoldsUpNobodyElse(t *testing.T) {
 	t.Parallel()
 	app, server := bootPlain(t, mcp.Options{}, routing.Get("/t/:id", echoPathID, mcp.Resource{URI: "t://{id}"}))
 	listen := func() func(string) {
-		message := modernRequest("subscriptions/listen", jsonObject{"notifications": jsonObject{"resourceSubscriptions": []string{"t://1"}}})
-		r, _ := http.NewRequestWithContext(t.Context(), http.MethodPost, "http://localhost/mcp", strings.NewReader(message))
-		res, err := withHeadersOf(app, "subscriptions/listen", nil).WithHeader("Content-Type", "application/json").Client().Do(r)
-		if err != nil {
-			t.Fatal(err)
-		}
-		t.Cleanup(func() { _ = res.Body.Close() })
-		lines := bufio.NewScanner(res.Body)
+		c, body := rawClientOf(t, app, kicktest.Modern).prepare("subscriptions/listen", `"notifications":{"resourceSubscriptions":["t://1"]}`)
+		stream := c.open(http.MethodPost, body)
+		t.Cleanup(func() { _ = stream.Close() })
 		return func(method string) {
-			for lines.Scan() {
-				if strings.Contains(lines.Text(), method) {
+			for message := stream.next(); message != ""; message = stream.next() {
+				if strings.Contains(message, method) {
 					return
 				}
 			}
@@ -265,13 +259,13 @@ func TestMirroredHeadersMustRepeatTheirArguments(t *testing.T) {
 		{"Region", "us", jsonObject{"region": "eu"}, 400}, {"Other", "eu", jsonObject{"region": "eu"}, 400}, {"Region", "eu", nil, 400},
 		{"Region", "é", jsonObject{"region": "é"}, 400}, {"Region", "=?base64?!?=", jsonObject{"region": "eu"}, 400}, {"Shard", "8", jsonObject{"shard": 7}, 400},
 	} {
-		got := postModern(app.WithHeader("Mcp-Param-"+c.header, c.value), "tools/call", jsonObject{"name": "where", "arguments": c.arguments})
-		if got.Status != c.status || strings.Contains(got.Body, "-32020") != (c.status == 400) {
-			t.Errorf("%+v: %d %s", c, got.Status, got.Body)
+		got := rawClientOf(t, app, kicktest.Modern).with("Mcp-Param-"+c.header, c.value).send("tools/call", `"name":"where","arguments":`+jsonOf(c.arguments))
+		if got.status != c.status || strings.Contains(got.text(), "-32020") != (c.status == 400) {
+			t.Errorf("%+v: %d %s", c, got.status, got.text())
 		}
 	}
-	untidy := jsonObject{"name": "where", "arguments": jsonObject{"region": "eu"}, "uri": 5} // only go-sdk reads this one
-	expect.Contains(t, postModern(app, "tools/call", untidy).Body, "-32020")
+	untidy := `"name":"where","arguments":{"region":"eu"},"uri":5` // only go-sdk reads this one
+	expect.Contains(t, rawClientOf(t, app, kicktest.Modern).send("tools/call", untidy).text(), "-32020")
 
 	type ratio struct {
 		Value float64 `json:"value" mcpheader:"Value"`

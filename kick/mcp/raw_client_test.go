@@ -12,7 +12,9 @@ import (
 	"testing"
 
 	"github.com/kickgo/kickgo/internal/expect"
+	"github.com/kickgo/kickgo/kick/di"
 	"github.com/kickgo/kickgo/kick/kicktest"
+	"github.com/kickgo/kickgo/kick/mcp"
 )
 
 // A rawClient speaks to the endpoint in raw HTTP. Its methods return changed copies.
@@ -27,9 +29,12 @@ type rawClient struct {
 	era    kicktest.Era
 }
 
-// raw returns a client in memory that has sent nothing yet.
-func (a *sampleApp) raw(t *testing.T, era kicktest.Era) rawClient {
-	c := rawClient{t: t, ctx: t.Context(), do: a.Fetch, url: "http://localhost" + a.server.Path(), header: http.Header{}, era: era}
+func (a *sampleApp) raw(t *testing.T, era kicktest.Era) rawClient { return rawClientOf(t, a.App, era) }
+
+// rawClientOf returns a client in memory that has sent nothing yet.
+func rawClientOf(t *testing.T, app *kicktest.App, era kicktest.Era) rawClient {
+	server := expect.Must(di.Resolve[*mcp.Server](app.Container()))
+	c := rawClient{t: t, ctx: t.Context(), do: app.Fetch, url: "http://localhost" + server.Path(), header: http.Header{}, era: era}
 	c = c.with("Content-Type", "application/json").with("Accept", "application/json, text/event-stream")
 	if era == "2025-03-26" { // which has no such header
 		return c

@@ -74,7 +74,7 @@ func TestResourceContentsFollowTheReadersType(t *testing.T) {
 		mcp.NewResource(mcp.Resource{URI: "r://markdown", MIMEType: "text/markdown"}, gives("# Hi")),
 		mcp.NewResource(mcp.Resource{URI: "r://png", MIMEType: "image/png"}, gives([]byte("png"))),
 		mcp.NewResource(mcp.Resource{URI: "r://list"}, gives([]int64{9007199254740993})))
-	expect.Contains(t, postModern(app, "resources/read", jsonObject{"uri": "r://empty"}).Body, `"text":""`)
+	expect.Contains(t, rawClientOf(t, app, kicktest.Modern).send("resources/read", `"uri":"r://empty"`).text(), `"text":""`)
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		s := app.In(t).MCP(era)
 		for uri, want := range map[string]string{
@@ -197,8 +197,8 @@ func TestResourceScopesGuardReadsAndEntries(t *testing.T) {
 		routing.Get("/t/:id", echoPathID, auth.Guard(), auth.Scopes("read"), mcp.Resource{URI: "t://{id}", List: listsURIs("t://1")}))
 	provideResources(t, server, mcp.NewResource(mcp.Resource{URI: "r://a", Scopes: []string{"read"}}, gives("a")))
 	for _, uri := range []string{"r://a", "t://1"} {
-		got := postModern(app.As("bob"), "resources/read", jsonObject{"uri": uri})
-		expect.Contains(t, fmt.Sprint(got.Status, got.Header.Get("WWW-Authenticate")), "403", "insufficient_scope", `scope="read"`)
+		got := rawClientOf(t, app, kicktest.Modern).as("bob").send("resources/read", `"uri":`+jsonOf(uri))
+		expect.Contains(t, fmt.Sprint(got.status, got.header.Get("WWW-Authenticate")), "403", "insufficient_scope", `scope="read"`)
 	}
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		ada, bob := app.In(t).As("ada").MCP(era), app.In(t).As("bob").MCP(era)
@@ -276,7 +276,7 @@ func TestAFilterHidesEverySpellingOfAURIThatIsNotASCII(t *testing.T) {
 func TestAListedInstanceHasItsTemplatesMediaType(t *testing.T) {
 	t.Parallel()
 	app, _ := bootPlain(t, mcp.Options{}, routing.Get("/t/:id", echoPathID, mcp.Resource{URI: "t://{id}", List: listsURIs("t://1")}))
-	expect.Contains(t, postModern(app, "resources/list", jsonObject{}).Body, `{"uri":"t://1","name":"t://1","mimeType":"text/plain"}`)
+	expect.Contains(t, rawClientOf(t, app, kicktest.Modern).send("resources/list", "").text(), `{"uri":"t://1","name":"t://1","mimeType":"text/plain"}`)
 }
 
 func TestAResourceFilterIsToldWhatEachResourceIs(t *testing.T) {
@@ -299,12 +299,13 @@ func TestResourcesAreCachedOnlyAsTheAppSays(t *testing.T) {
 	minute := mcp.Cache{TTL: time.Minute, Public: true}
 	app, server := bootPlain(t, mcp.Options{Cache: minute},
 		routing.Get("/a", gives("a"), mcp.Resource{URI: "r://plain"}, mcp.Resource{URI: "r://kept", Cache: minute}))
-	expect.Contains(t, postModern(app, "resources/read", jsonObject{"uri": "r://plain"}).Body, unkept)
-	expect.Contains(t, postModern(app, "resources/read", jsonObject{"uri": "r://kept"}).Body, shared)
-	expect.Contains(t, postModern(app, "resources/read", jsonObject{"uri": "r://kept", "inputResponses": jsonObject{"k": jsonObject{"action": "cancel"}}}).Body, unkept)
-	expect.Contains(t, postModern(app, "resources/list", nil).Body, shared)
+	c := rawClientOf(t, app, kicktest.Modern)
+	expect.Contains(t, c.send("resources/read", `"uri":"r://plain"`).text(), unkept)
+	expect.Contains(t, c.send("resources/read", `"uri":"r://kept"`).text(), shared)
+	expect.Contains(t, c.send("resources/read", `"uri":"r://kept","inputResponses":{"k":{"action":"cancel"}}`).text(), unkept)
+	expect.Contains(t, c.send("resources/list", "").text(), shared)
 	provideResources(t, server, mcp.NewResource(mcp.Resource{URI: "t://{id}", List: listsURIs("t://mine")}, echoID))
-	expect.Contains(t, postModern(app, "resources/list", nil).Body, `"ttlMs":60000,"cacheScope":"private"`)
+	expect.Contains(t, c.send("resources/list", "").text(), `"ttlMs":60000,"cacheScope":"private"`)
 }
 
 func TestMistakesInResourcesStopBoot(t *testing.T) {
