@@ -30,13 +30,15 @@ type MCP struct {
 	Tools []Tool `json:"tools"`
 }
 
-// A Tool is a route tool or a custom one.
+// A Tool is a route tool, a custom one, or one of search mode's own, which has an empty Route.
 type Tool struct {
 	Name string `json:"name"`
 	// Definition is its entry in tools/list.
 	Definition json.RawMessage `json:"definition"`
 	ReadOnly   bool            `json:"readOnly"`
 	Scopes     []string        `json:"scopes"`
+	// Unlisted says that search mode leaves it out of tools/list.
+	Unlisted bool `json:"unlisted"`
 	// Custom says that Route is no route of the app.
 	Custom bool  `json:"custom"`
 	Route  Route `json:"route"`

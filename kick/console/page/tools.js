@@ -17,13 +17,16 @@ export function toolsView() {
     const { result, refusal } = await caller.send({ method: "tools/list" }).catch((error) => ({ refusal: error.message }));
     if (turn !== asked) return;
     visible = result && new Set(result.tools.map((tool) => tool.name));
-    fill(caller.sight, result ? `This caller sees ${visible.size} of ${mcp?.tools.length} tools.` : `Refused: ${refusal}`);
+    fill(caller.sight, result ? `This caller sees ${visible.size} of ${listed().length} tools.` : `Refused: ${refusal}`);
     // In place: the click that left the field may be half way to choosing a row.
     for (const each of list.querySelectorAll(".row")) dim(each);
   }
 
+  // Search mode leaves the others out of every caller's list.
+  const listed = () => (mcp?.tools ?? []).filter((tool) => !tool.unlisted);
+
   function dim(each) {
-    const unseen = !!visible && !visible.has(each.dataset.key);
+    const unseen = !!visible && !visible.has(each.dataset.key) && listed().some((tool) => tool.name === each.dataset.key);
     each.classList.toggle("unseen", unseen);
     each.title = unseen ? "This caller is not shown this tool" : "";
     return each;
@@ -64,6 +67,6 @@ function describe(tool, caller) {
       h("div", {}, invoker(definition, caller)),
       h("div.definition", {},
         card(["As a model sees it", h("span.hint.aside", {}, `${size} bytes`)], showJSON(definition)),
-        card("Pipeline", pipeline(route.steps)))),
+        route.steps && card("Pipeline", pipeline(route.steps)))),
   ];
 }

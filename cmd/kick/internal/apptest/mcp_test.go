@@ -56,6 +56,28 @@ func TestACallKeepsStringsAndDigits(t *testing.T) {
 	has(t, log, "store started", "store stopped")
 }
 
+func TestSearchModeKeepsNoToolFromTheCommands(t *testing.T) {
+	t.Parallel()
+	out, _ := kick(t, 0, notes, "NOTES=searching routes")
+	has(t, out, "Notes.Add add_note")
+	out, _ = kick(t, 0, notes, "NOTES=searching mcp list")
+	has(t, out, "add_note write", "search_tools read")
+	out, _ = kick(t, 0, notes, "NOTES=searching mcp check --strict")
+	has(t, out, "Tools: 5,")
+	out, _ = kick(t, 1, notes, "NOTES=searching,careless mcp check")
+	has(t, out, "notes.put: it writes, and anyone may call it")
+	out, _ = kick(t, 0, notes, "NOTES=searching mcp call add_note code=007 big=7 --token secret")
+	has(t, out, `"code": "007", "big": 7`)
+	_, log := kick(t, 2, notes, "NOTES=searching mcp call nothing")
+	has(t, log, `there is no tool "nothing"`)
+}
+
+func TestACallSaysThatItCannotAnswerAQuestion(t *testing.T) {
+	t.Parallel()
+	_, log := kick(t, 1, notes, "NOTES=asking mcp call purge --token secret")
+	has(t, log, "purge asks a question, which this command cannot answer")
+}
+
 func TestListCallAndCheckWorkOnAURL(t *testing.T) {
 	t.Parallel()
 	origin := address.FindString(start(t, command(t, notes, "dev")).until("listening"))
@@ -79,10 +101,16 @@ func TestARefusalIsExplainedAndARedirectIsNotFollowed(t *testing.T) {
 			http.Redirect(w, r, "/", http.StatusTemporaryRedirect)
 			return
 		}
+		if r.URL.Path == "/closed" {
+			w.Header().Set("Content-Type", "application/json")
+			w.WriteHeader(http.StatusForbidden)
+			_, _ = w.Write([]byte(`{"jsonrpc":"2.0","id":1,"error":{"code":-32000,"message":"not this host"}}`))
+			return
+		}
 		w.WriteHeader(http.StatusUnauthorized)
 	}))
 	defer server.Close()
-	for tail, want := range map[string]string{"": "pass a token", " --token x": "does not accept", "/moved --token x": "redirects"} {
+	for tail, want := range map[string]string{"": "pass a token", " --token x": "does not accept", "/moved --token x": "redirects", "/closed": "answers 403: not this host"} {
 		_, log := kick(t, 1, ".", "mcp list --url "+server.URL+tail)
 		has(t, log, want)
 	}

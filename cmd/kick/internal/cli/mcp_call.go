@@ -39,7 +39,7 @@ The exit code is 1 if the tool fails.`,
 				return err
 			}
 			defer client.Close()
-			definitions, err := client.Tools(cmd.Context())
+			definitions, err := client.ToolsWith(cmd.Context(), args[0])
 			if err != nil {
 				return err
 			}

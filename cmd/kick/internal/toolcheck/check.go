@@ -69,6 +69,7 @@ type reporter func(level Level, rule, format string, args ...any)
 // from a URL, is not checked for auth.
 func Check(server inspect.MCP, ignored []string) (Report, error) {
 	r := Report{Tools: []Size{}, Findings: []Finding{}, ignored: ignored}
+	named := map[string]bool{}
 	for _, tool := range server.Tools {
 		var d struct {
 			Name, Description         string
@@ -78,14 +79,18 @@ func Check(server inspect.MCP, ignored []string) (Report, error) {
 			return r, fmt.Errorf("a tool's definition cannot be read: %w", err)
 		}
 		report := r.about(d.Name, tool.Route.Site)
-		if slices.ContainsFunc(r.Tools, func(s Size) bool { return s.Name == d.Name }) {
+		if named[d.Name] {
 			report(Fault, "name", "another tool has the same name")
 		}
+		named[d.Name] = true
 		checkName(report, server.Name, d.Name)
 		checkDescription(report, d.Description, tool.Route)
 		checkSchemas(report, d.InputSchema, d.OutputSchema)
 		if tool.Route.Method != "" && !tool.ReadOnly && !server.Auth && !tool.Route.Guarded && len(tool.Scopes) == 0 {
 			report(Fault, "auth", "it writes, and anyone may call it: set mcp.Options.Auth, or put it behind auth.Guard")
+		}
+		if tool.Unlisted { // it takes nothing of the context until a model asks for it
+			continue
 		}
 		size := Size{Name: d.Name, Bytes: len(d.Name) + len(d.Description) + len(d.InputSchema)}
 		if size.Tokens = (size.Bytes + bytesPerToken - 1) / bytesPerToken; size.Tokens > mostTokens {
@@ -93,11 +98,11 @@ func Check(server inspect.MCP, ignored []string) (Report, error) {
 		}
 		r.Tools, r.Tokens = append(r.Tools, size), r.Tokens+size.Tokens
 	}
-	switch n := len(server.Tools); {
+	switch n := len(r.Tools); {
 	case n == 0:
 		r.about("", "")(Warning, "size", "the server has no tools: mark a route with mcp.Tool")
 	case n > mostTools:
-		r.about("", "")(Warning, "size", "the server has %d tools, and some clients take no more than %d", n, mostTools)
+		r.about("", "")(Warning, "size", "the server has %d tools, and some clients take no more than %d: see mcp.Options.Search", n, mostTools)
 	}
 	return r, nil
 }

@@ -4,9 +4,12 @@ package toolclient
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/kickgo/kickgo/internal/jsonx"
@@ -58,6 +61,28 @@ func (c *Client) Tools(ctx context.Context) ([]json.RawMessage, error) {
 	return all, nil
 }
 
+// ToolsWith is like [Client.Tools], but also has the named tool if search mode leaves it out of the list.
+func (c *Client) ToolsWith(ctx context.Context, name string) ([]json.RawMessage, error) {
+	const describe = "describe_tool"
+	all, err := c.Tools(ctx)
+	if err != nil || slices.ContainsFunc(all, named(name)) || !slices.ContainsFunc(all, named(describe)) {
+		return all, err
+	}
+	arguments, _ := json.Marshal(map[string]string{"name": name}) // strings always encode
+	result, err := c.Call(ctx, describe, arguments)
+	if err == nil && !result.IsError && len(result.Texts) == 1 {
+		all = append(all, json.RawMessage(result.Texts[0]))
+	}
+	return all, err
+}
+
+func named(name string) func(json.RawMessage) bool {
+	return func(definition json.RawMessage) bool {
+		var d struct{ Name string }
+		return json.Unmarshal(definition, &d) == nil && d.Name == name
+	}
+}
+
 // A Result is what a tool answers.
 type Result struct {
 	Content           []json.RawMessage `json:"content"`
@@ -70,7 +95,9 @@ type Result struct {
 // Call calls a tool. An answer that says that the tool failed is no error.
 func (c *Client) Call(ctx context.Context, name string, arguments json.RawMessage) (Result, error) {
 	answer, err := c.session.CallTool(ctx, &sdk.CallToolParams{Name: name, Arguments: arguments})
-	if err != nil {
+	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok && refusal.Code == sdk.CodeMissingRequiredClientCapabilities {
+		return Result{}, fmt.Errorf("%s asks a question, which this command cannot answer: call it from the console or an MCP client", name)
+	} else if err != nil {
 		return Result{}, c.explain(err)
 	}
 	result := Result{Content: []json.RawMessage{}, StructuredContent: answer.StructuredContent, IsError: answer.IsError}

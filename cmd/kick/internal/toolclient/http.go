@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"sync/atomic"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
@@ -37,11 +38,14 @@ func (b *bearer) RoundTrip(r *http.Request) (*http.Response, error) {
 }
 
 func (b *bearer) explain(err error) error {
+	refusal, hasReason := errors.AsType[*jsonrpc.Error](err)
 	switch status := b.status.Load(); {
 	case status == http.StatusUnauthorized && b.token == "":
 		return errors.New("the server answers 401: pass a token with --token")
 	case status == http.StatusUnauthorized:
 		return errors.New("the server answers 401: it does not accept the token")
+	case status == http.StatusForbidden && hasReason:
+		return fmt.Errorf("the server answers 403: %s", refusal.Message)
 	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed:
 		return fmt.Errorf("the server answers %d: give the endpoint's whole URL, whose path is /_mcp/messages by default", status)
 	case status/100 == 3:

@@ -38,17 +38,17 @@ func invalid(format string, args ...any) *slip {
 // SearchTools returns search mode's own tools. They are the same for every caller and at
 // every moment, so a client that lists tools only once misses nothing.
 func SearchTools(site boot.Site) []*Item {
-	tool := func(name, title, description, properties, required, hints string, f *fixed) *Item {
-		return &Item{Site: site, Key: name, fixed: f, Listing: fmt.Appendf(nil,
-			`{"name":%q,"title":%q,"description":%q,"inputSchema":{"type":"object","properties":{%s},"required":[%q],"additionalProperties":false},"annotations":{%s}}`,
-			name, title, description, properties, required, hints)}
-	}
 	const (
 		name  = `"name":{"type":"string","description":"The tool's name, from search_tools"}`
 		call  = name + `,"arguments":{"type":"object","description":"The tool's arguments, as describe_tool gives their schema","additionalProperties":{}}`
 		reads = `"readOnlyHint":true,"destructiveHint":false,"idempotentHint":true`
 		local = reads + `,"openWorldHint":false`
 	)
+	tool := func(name, title, description, properties, required, hints string, f *fixed) *Item {
+		return &Item{Site: site, Key: name, ReadOnly: strings.HasPrefix(hints, reads), fixed: f, Listing: fmt.Appendf(nil,
+			`{"name":%q,"title":%q,"description":%q,"inputSchema":{"type":"object","properties":{%s},"required":[%q],"additionalProperties":false},"annotations":{%s}}`,
+			name, title, description, properties, required, hints)}
+	}
 	query := fmt.Sprintf(`"query":{"type":"string","description":"An action and what it acts on, such as: cancel subscription"},`+
 		`"limit":{"type":"integer","description":"How many tools to return","minimum":1,"maximum":%d,"default":%d}`, mostFound, usualFound)
 	caller := func(e effect) *fixed { return &fixed{find: e.relay, answer: refuseRelay} }

@@ -23,6 +23,11 @@ type Entry struct {
 // headers only for a tool that it was shown.
 func (item *Item) listed() bool { return item.Entry.Pinned || len(item.Mirrors) > 0 }
 
+// Unlisted returns the tools that search mode leaves out of the list, by name.
+func (c *Catalog) Unlisted() []*Item {
+	return slices.DeleteFunc(slices.Clone(c.current().findable), (*Item).listed)
+}
+
 // How many tools a search returns.
 const (
 	usualFound = 10

@@ -43,6 +43,11 @@ func (n *Notes) Routes() []routing.Route {
 	if is("careless") {
 		routes = append(routes, routing.Put("/", n.Add, auth.Public, mcp.Tool{Name: "notes.put", Description: "Put a note."}))
 	}
+	if is("asking") {
+		routes = append(routes, routing.Delete("/", func(ctx context.Context, _ routing.None) (struct{}, error) {
+			return mcp.Elicit[struct{}](ctx, "sure", "Delete them all?")
+		}, mcp.Tool{Name: "purge", Description: "Delete every note."}))
+	}
 	return routes
 }
 
@@ -56,7 +61,11 @@ func main() {
 	if !is("broken") {
 		module.Providers = append(module.Providers, di.Provide(NewStore))
 	}
-	adapters := []kick.Adapter{openapi.Adapter(openapi.Options{Title: "notes"}), mcp.Adapter(mcp.Options{Name: "notes"})}
+	options := mcp.Options{Name: "notes"}
+	if is("searching") {
+		options.Search = mcp.NewSearch()
+	}
+	adapters := []kick.Adapter{openapi.Adapter(openapi.Options{Title: "notes"}), mcp.Adapter(options)}
 	if is("bare") {
 		adapters = nil
 	}
