@@ -23,20 +23,22 @@ var Public = routing.NewFlag("auth.public")
 //
 // A credential that the same verifier has just accepted on the same host, at the MCP
 // endpoint or in the request that called Fetch, is not verified again.
-func Guard() routing.Contributor[*Principal] { return guard(boot.Caller(), bearer.Token) }
+func Guard() routing.Contributor[*Principal] {
+	return guard(boot.Caller(), bearer.Token, "this route needs a credential, such as the header Authorization: Bearer <token>")
+}
 
 // GuardWith is like [Guard], for a credential that is not a bearer token, such as an API
 // key in a header of its own. Credential returns "" if the request has none.
 func GuardWith(credential func(http.Header) string) routing.Contributor[*Principal] {
-	return guard(boot.Caller(), credential)
+	return guard(boot.Caller(), credential, "this route needs a credential")
 }
 
-func guard(site boot.Site, credentialIn func(http.Header) string) routing.Contributor[*Principal] {
+func guard(site boot.Site, credentialIn func(http.Header) string, missing string) routing.Contributor[*Principal] {
 	c := routing.Contribute(Caller, func(ctx context.Context, verifier Verifier) (*Principal, error) {
 		x := pipeline.From(ctx)
 		credential := credentialIn(x.Request.Header)
 		if credential == "" {
-			return nil, challenge(http.StatusUnauthorized, bearer.Challenge{}, "this route needs a credential, such as the header Authorization: Bearer <token>")
+			return nil, challenge(http.StatusUnauthorized, bearer.Challenge{}, missing)
 		}
 		if p := alreadyVerified(x, verifier, credential); p.Valid() {
 			return p, nil
