@@ -16,6 +16,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/internal/limits"
 )
 
@@ -50,7 +51,7 @@ func start(t *testing.T, env ...string) server {
 	cmd := exec.Command(program)
 	cmd.Env, cmd.Stderr = append([]string{"GOMAXPROCS=2", "TMPDIR=" + t.TempDir()}, env...), &stderr
 	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
-	s := server{must(cmd.StdinPipe()), bufio.NewReader(must(cmd.StdoutPipe())), sync.OnceValue(func() string {
+	s := server{expect.Must(cmd.StdinPipe()), bufio.NewReader(expect.Must(cmd.StdoutPipe())), sync.OnceValue(func() string {
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait()
 		return stderr.String()
@@ -64,13 +65,6 @@ func start(t *testing.T, env ...string) server {
 		}
 	})
 	return s
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
 }
 
 // An answer is what came back, by any interface.

@@ -3,12 +3,12 @@ package ai_test
 import (
 	"context"
 	"net/http"
-	"reflect"
 	"strings"
 	"testing"
 
 	"go.uber.org/goleak"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/ai"
 	"github.com/kickgo/kickgo/kick/ai/aitest"
@@ -116,24 +116,8 @@ func never(t *testing.T) func(context.Context, routing.None) (string, error) {
 	}
 }
 
-func equal[T any](t *testing.T, got, want T) {
-	t.Helper()
-	if !reflect.DeepEqual(got, want) {
-		t.Errorf("got %+v, want %+v", got, want)
-	}
-}
-
-func has(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("%q lacks %q", text, part)
-		}
-	}
-}
-
 func fails(t *testing.T, result ai.ToolResult, parts ...string) {
 	t.Helper()
-	equal(t, result.IsError, true)
-	has(t, result.Text, parts...)
+	expect.DeepEqual(t, result.IsError, true)
+	expect.Contains(t, result.Text, parts...)
 }

@@ -10,6 +10,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick/ai"
 	"github.com/kickgo/kickgo/kick/ai/aitest"
 	"github.com/kickgo/kickgo/kick/routing"
@@ -28,20 +29,20 @@ func TestAConversationBelongsToOneUserOnOneHost(t *testing.T) {
 	ada := newRig(t, ai.Options{}, nil)
 	seen := func(r rig, conversation string) string {
 		_, err := r.run(ai.Run{Conversation: conversation}, aitest.Say("Noted."))
-		equal(t, err, nil)
+		expect.DeepEqual(t, err, nil)
 		return roles(r.lastRequest().Messages)
 	}
-	equal(t, []string{seen(ada, "c"), seen(ada, "c")}, []string{"u", "uau"})
-	equal(t, []string{seen(ada.as("bob"), "c"), seen(ada.with(ada.WithHost("other.example.com")), "c"), seen(ada, "d"), seen(ada, ""), seen(ada, "")},
+	expect.DeepEqual(t, []string{seen(ada, "c"), seen(ada, "c")}, []string{"u", "uau"})
+	expect.DeepEqual(t, []string{seen(ada.as("bob"), "c"), seen(ada.with(ada.WithHost("other.example.com")), "c"), seen(ada, "d"), seen(ada, ""), seen(ada, "")},
 		[]string{"u", "u", "u", "u", "u"})
-	ada.inside("/work", func(ctx context.Context) { equal(t, ada.agent.Forget(ctx, "c"), nil) })
-	equal(t, []string{seen(ada, "c"), seen(ada.as("bob"), "c")}, []string{"u", "uau"})
+	ada.inside("/work", func(ctx context.Context) { expect.DeepEqual(t, ada.agent.Forget(ctx, "c"), nil) })
+	expect.DeepEqual(t, []string{seen(ada, "c"), seen(ada.as("bob"), "c")}, []string{"u", "uau"})
 
 	_, err := ada.run(ai.Run{Conversation: strings.Repeat("c", 129)})
-	has(t, err.Error(), "422")
+	expect.Contains(t, err.Error(), "422")
 	ada.inside("/open/work", func(ctx context.Context) {
 		_, err := ada.agent.Run(ctx, ai.Run{Prompt: "Go.", Conversation: "c"})
-		has(t, err.Error(), "only a known user")
+		expect.Contains(t, err.Error(), "only a known user")
 	})
 }
 
@@ -53,7 +54,7 @@ func TestTheWindowNeverPartsACallFromItsResult(t *testing.T) {
 		_, _ = r.run(ai.Run{Conversation: "c"}, look, aitest.Echo)
 		_, _ = r.run(ai.Run{Conversation: "c"}, look, look, aitest.Echo)
 		result, _ := r.run(ai.Run{Conversation: "c"}, aitest.Say("Bye."))
-		equal(t, []any{size, roles(r.lastRequest().Messages), roles(result.Messages)}, []any{size, want + "u", "ua"})
+		expect.DeepEqual(t, []any{size, roles(r.lastRequest().Messages), roles(result.Messages)}, []any{size, want + "u", "ua"})
 	}
 }
 
@@ -76,8 +77,8 @@ func TestAnotherMemoryMayCutAnywhereAndMayFail(t *testing.T) {
 	memory := brokenMemory{keys: make(chan ai.ConversationKey, 1)}
 	r := newRig(t, ai.Options{Memory: memory, User: func(context.Context) string { return "guest 7" }}, nil)
 	result, err := r.with(r.WithHost("acme.example.com")).run(ai.Run{Conversation: "c"}, aitest.Say("Hello."))
-	equal(t, <-memory.keys, ai.ConversationKey{Host: "acme.example.com", User: "guest 7", ID: "c"})
-	equal(t, []any{roles(r.lastRequest().Messages), result.Text, errors.Is(err, errors.ErrUnsupported)}, []any{"uau", "Hello.", true})
+	expect.DeepEqual(t, <-memory.keys, ai.ConversationKey{Host: "acme.example.com", User: "guest 7", ID: "c"})
+	expect.DeepEqual(t, []any{roles(r.lastRequest().Messages), result.Text, errors.Is(err, errors.ErrUnsupported)}, []any{"uau", "Hello.", true})
 }
 
 func TestTheDefaultMemoryIsBounded(t *testing.T) {
@@ -85,7 +86,7 @@ func TestTheDefaultMemoryIsBounded(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		memory := ai.NewMemory(ai.MemoryOptions{Conversations: 2, Bytes: 2500, TTL: time.Hour})
 		add := func(id string) {
-			equal(t, memory.Append(t.Context(), ai.ConversationKey{ID: id}, []ai.Message{{Role: ai.RoleUser, Text: strings.Repeat("x", 1000)}, {Role: ai.RoleAssistant}}), nil)
+			expect.DeepEqual(t, memory.Append(t.Context(), ai.ConversationKey{ID: id}, []ai.Message{{Role: ai.RoleUser, Text: strings.Repeat("x", 1000)}, {Role: ai.RoleAssistant}}), nil)
 		}
 		kept := func(id string) string {
 			messages, _ := memory.Load(t.Context(), ai.ConversationKey{ID: id})
@@ -94,9 +95,9 @@ func TestTheDefaultMemoryIsBounded(t *testing.T) {
 		for _, id := range []string{"a", "b", "b", "b", "c"} {
 			add(id)
 		}
-		equal(t, []string{kept("a"), kept("b"), kept("c")}, []string{"", "uaua", "ua"})
+		expect.DeepEqual(t, []string{kept("a"), kept("b"), kept("c")}, []string{"", "uaua", "ua"})
 		time.Sleep(time.Hour)
-		equal(t, kept("c"), "")
+		expect.DeepEqual(t, kept("c"), "")
 	})
 }
 
@@ -113,7 +114,7 @@ func TestAFloodOfConversationsCrowdsOutOnlyItsOwn(t *testing.T) {
 			keys = append(keys, flood(string(digit)))
 		}
 		for _, key := range keys {
-			equal(t, memory.Append(t.Context(), key, []ai.Message{{Role: ai.RoleUser}}), nil)
+			expect.DeepEqual(t, memory.Append(t.Context(), key, []ai.Message{{Role: ai.RoleUser}}), nil)
 		}
 		var kept []int
 		for i, key := range keys {
@@ -121,7 +122,7 @@ func TestAFloodOfConversationsCrowdsOutOnlyItsOwn(t *testing.T) {
 				kept = append(kept, i)
 			}
 		}
-		equal(t, []any{name, kept}, []any{name, []int{0, 1, 6, 7}})
+		expect.DeepEqual(t, []any{name, kept}, []any{name, []int{0, 1, 6, 7}})
 	}
 }
 
@@ -149,11 +150,11 @@ func TestARunTooLargeToRememberIsCutShortAndLosesNoEarlierOne(t *testing.T) {
 	} {
 		memory, key := ai.NewMemory(ai.MemoryOptions{}), ai.ConversationKey{ID: "c"}
 		given, _ := json.Marshal(c.run)
-		equal(t, errors.Join(memory.Append(t.Context(), key, []ai.Message{prompt, answer}), memory.Append(t.Context(), key, c.run)), nil)
+		expect.DeepEqual(t, errors.Join(memory.Append(t.Context(), key, []ai.Message{prompt, answer}), memory.Append(t.Context(), key, c.run)), nil)
 		kept, _ := memory.Load(t.Context(), key)
 		stored, _ := json.Marshal(kept)
 		after, _ := json.Marshal(c.run)
-		equal(t, []any{name, roles(kept), len(stored) < 256<<10, bytes.Contains(stored, []byte(`\ufffd`)), bytes.Equal(given, after)}, []any{name, c.want, true, false, true})
+		expect.DeepEqual(t, []any{name, roles(kept), len(stored) < 256<<10, bytes.Contains(stored, []byte(`\ufffd`)), bytes.Equal(given, after)}, []any{name, c.want, true, false, true})
 	}
 }
 
@@ -162,7 +163,7 @@ func TestALoadedConversationStaysAsItWasWhileRunsAreAdded(t *testing.T) {
 	memory, key := ai.NewMemory(ai.MemoryOptions{Bytes: 300}), ai.ConversationKey{ID: "c"}
 	var loads [][]ai.Message
 	for _, text := range []string{"a", "b", "c", "d"} {
-		equal(t, memory.Append(t.Context(), key, []ai.Message{{Role: ai.RoleUser, Text: text}, {Role: ai.RoleAssistant, Text: text}}), nil)
+		expect.DeepEqual(t, memory.Append(t.Context(), key, []ai.Message{{Role: ai.RoleUser, Text: text}, {Role: ai.RoleAssistant, Text: text}}), nil)
 		loaded, _ := memory.Load(t.Context(), key)
 		loads = append(loads, loaded)
 	}
@@ -172,5 +173,5 @@ func TestALoadedConversationStaysAsItWasWhileRunsAreAdded(t *testing.T) {
 			texts[i] += m.Text
 		}
 	}
-	equal(t, texts, []string{"aa", "aabb", "bbcc", "ccdd"})
+	expect.DeepEqual(t, texts, []string{"aa", "aabb", "bbcc", "ccdd"})
 }

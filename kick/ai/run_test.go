@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick/ai"
 	"github.com/kickgo/kickgo/kick/ai/aitest"
 	"github.com/kickgo/kickgo/kick/problem"
@@ -42,12 +43,12 @@ func TestARunStreamsAndAddsUpUsage(t *testing.T) {
 		Opaque: thought, Calls: []ai.ToolCall{{ID: "a", Name: "rename", Arguments: `{"id":"7","name":"tea"}`}},
 	}}), aitest.Reply(ai.Reply{Stop: ai.StopDone, Usage: ai.Usage{InputTokens: 20, CachedTokens: 8, OutputTokens: 3}, Message: ai.Message{Text: "All done"}}))
 
-	equal(t, err, nil)
-	equal(t, events, []string{"call rename", "a gave 7=tea", "All ", "done"})
-	equal(t, result.Usage, ai.Usage{InputTokens: 30, CachedTokens: 8, OutputTokens: 5})
-	equal(t, []any{result.Text, result.Steps, len(result.Messages)}, []any{"All done", 2, 4})
+	expect.DeepEqual(t, err, nil)
+	expect.DeepEqual(t, events, []string{"call rename", "a gave 7=tea", "All ", "done"})
+	expect.DeepEqual(t, result.Usage, ai.Usage{InputTokens: 30, CachedTokens: 8, OutputTokens: 5})
+	expect.DeepEqual(t, []any{result.Text, result.Steps, len(result.Messages)}, []any{"All done", 2, 4})
 	last := r.lastRequest()
-	equal(t, []any{last.System, last.MaxTokens, last.Messages[1].Opaque}, []any{"Be brief.\n\nBe kind.", 99, thought})
+	expect.DeepEqual(t, []any{last.System, last.MaxTokens, last.Messages[1].Opaque}, []any{"Be brief.\n\nBe kind.", 99, thought})
 }
 
 func TestWhatComesOfACallGoesBackToTheModel(t *testing.T) {
@@ -103,7 +104,7 @@ func TestTheCallsOfAStepRunTogetherUpToTheLimit(t *testing.T) {
 		calls = append(calls, aitest.Call("meet", args{"id": id, "name": "x"}))
 	}
 	result, err := r.run(ai.Run{}, aitest.Together(calls...), aitest.Echo)
-	equal(t, []any{result.Text, err, over.Load()}, []any{"0\n1\n2\n3\n4\n5", nil, int32(0)})
+	expect.DeepEqual(t, []any{result.Text, err, over.Load()}, []any{"0\n1\n2\n3\n4\n5", nil, int32(0)})
 }
 
 func TestCallsThatTheModelCouldNotFinishOrHearOfAreNeverRun(t *testing.T) {
@@ -111,7 +112,7 @@ func TestCallsThatTheModelCouldNotFinishOrHearOfAreNeverRun(t *testing.T) {
 	r := newRig(t, ai.Options{}, routes{routing.Post("/wipe", never(t), tool("wipe")), routing.Get("/look", ok, tool("look"))})
 	for stop, want := range map[ai.StopReason]error{ai.StopCutOff: ai.ErrCutOff, ai.StopRefusal: ai.ErrRefused, "unheard-of": ai.ErrCutOff, ai.StopCalls: ai.ErrStepLimit} {
 		result, err := r.run(ai.Run{MaxSteps: 2}, aitest.Call("look", nil), aitest.Together(aitest.Call("wipe", "{}"), aitest.Reply(ai.Reply{Stop: stop})))
-		equal(t, []any{err, result.Steps, len(result.Messages)}, []any{want, 2, 3})
+		expect.DeepEqual(t, []any{err, result.Steps, len(result.Messages)}, []any{want, 2, 3})
 	}
 }
 
@@ -129,12 +130,12 @@ func TestCancellingEndsTheCallsAndStartsNoMore(t *testing.T) {
 		ctx, cancel := context.WithCancel(ctx)
 		go func() { <-begun; cancel() }()
 		result, err := r.agent.Run(ctx, ai.Run{Prompt: "Go.", Conversation: "c"})
-		equal(t, err, context.Canceled)
+		expect.DeepEqual(t, err, context.Canceled)
 		fails(t, result.Messages[2].Results[0], "may have completed")
 		fails(t, result.Messages[2].Results[1], "not_run")
 	})
 	_, _ = r.run(ai.Run{Conversation: "c"}, aitest.Say("Hello."))
-	equal(t, len(r.lastRequest().Messages), 4) // the next run learns what was begun
+	expect.DeepEqual(t, len(r.lastRequest().Messages), 4) // the next run learns what was begun
 }
 
 func TestASlowCallTimesOut(t *testing.T) {
@@ -161,17 +162,17 @@ func TestAWriteNeedsBothApprovers(t *testing.T) {
 	})
 	yes := ai.Run{Approve: approver("run", true, nil)}
 	for _, name := range []string{"look", "search", "save"} {
-		equal(t, r.call(t, yes, name, "{}").Text, "ok")
+		expect.DeepEqual(t, r.call(t, yes, name, "{}").Text, "ok")
 	}
 	fails(t, r.call(t, yes, "wipe", "{}"), "not_approved")
-	equal(t, asked, []string{"app POST /save {}", "run POST /save {}", "app POST /wipe {}"})
+	expect.DeepEqual(t, asked, []string{"app POST /save {}", "run POST /save {}", "app POST /wipe {}"})
 
 	no := func(context.Context, ai.ToolDefinition, ai.ToolCall) (bool, error) { return false, nil }
 	fails(t, r.call(t, ai.Run{Approve: no}, "save", nil), "not_approved")
 
 	gone := errors.New("nobody is there")
 	result, err := r.run(ai.Run{Approve: approver("run", true, gone)}, aitest.Together(aitest.Call("look", nil), aitest.Call("save", nil), aitest.Call("wipe", nil)))
-	equal(t, []any{err, len(result.Messages[2].Results)}, []any{gone, 3})
+	expect.DeepEqual(t, []any{err, len(result.Messages[2].Results)}, []any{gone, 3})
 	for _, unrun := range result.Messages[2].Results {
 		fails(t, unrun, "not_run")
 	}
@@ -186,17 +187,17 @@ func TestATypedAnswerIsCheckedAndAskedForAgain(t *testing.T) {
 	r := newRig(t, ai.Options{MaxSteps: 3}, nil)
 	r.model.Add(aitest.Say("Sure!"), aitest.Say(`{"stars":9,"note":"stale"}`), aitest.Say("```json\n{\"stars\":\"4\",\"note\":null}\n```"))
 	answer, result, err := ai.Ask[verdict](t.Context(), r.agent, ai.Run{Prompt: "Rate it."})
-	equal(t, []any{answer, result.Steps, err}, []any{verdict{Stars: 4}, 3, nil})
-	has(t, string(r.lastRequest().AnswerSchema), `"maximum":5`, `"required":["stars"]`)
-	has(t, r.lastRequest().Messages[4].Text, `"field":"stars"`)
+	expect.DeepEqual(t, []any{answer, result.Steps, err}, []any{verdict{Stars: 4}, 3, nil})
+	expect.Contains(t, string(r.lastRequest().AnswerSchema), `"maximum":5`, `"required":["stars"]`)
+	expect.Contains(t, r.lastRequest().Messages[4].Text, `"field":"stars"`)
 
 	r.model.Add(aitest.Say(""), aitest.Say("[]"), aitest.Say(`{"note":"x"}`))
 	answer, _, err = ai.Ask[verdict](t.Context(), r.agent, ai.Run{Prompt: "Rate it."})
 	p, _ := problem.From(err)
-	equal(t, []any{answer, errors.Is(err, ai.ErrStepLimit), p.Code}, []any{verdict{}, true, "step_limit"})
+	expect.DeepEqual(t, []any{answer, errors.Is(err, ai.ErrStepLimit), p.Code}, []any{verdict{}, true, "step_limit"})
 
 	_, _, err = ai.Ask[[]string](t.Context(), r.agent, ai.Run{Prompt: "List them."})
-	has(t, err.Error(), "not a struct")
+	expect.Contains(t, err.Error(), "not a struct")
 }
 
 func TestAFailedRunIsAProblemThatQuotesNoService(t *testing.T) {
@@ -209,9 +210,9 @@ func TestAFailedRunIsAProblemThatQuotesNoService(t *testing.T) {
 	})})
 	said := errors.New("bad key sk-1")
 	r.model.Add(aitest.Fail(&ai.ProviderError{Status: 401, Err: said}), aitest.Fail(&ai.ProviderError{Retryable: true, RetryAfter: 1500 * time.Millisecond, Err: said}))
-	equal(t, r.Do(http.MethodPost, "/ask", args{"prompt": "Go."}).Problem(http.StatusBadGateway).Detail, "the model's service refused the request")
+	expect.DeepEqual(t, r.Do(http.MethodPost, "/ask", args{"prompt": "Go."}).Problem(http.StatusBadGateway).Detail, "the model's service refused the request")
 	busy := r.Do(http.MethodPost, "/ask", args{"prompt": "Go."})
-	equal(t, []string{busy.Problem(http.StatusServiceUnavailable).Code, busy.Header.Get("Retry-After")}, []string{"model_unavailable", "2"})
+	expect.DeepEqual(t, []string{busy.Problem(http.StatusServiceUnavailable).Code, busy.Header.Get("Retry-After")}, []string{"model_unavailable", "2"})
 	r.Do(http.MethodPost, "/ask", args{"prompt": " "}).Problem(http.StatusUnprocessableEntity)
 }
 
@@ -227,6 +228,6 @@ func TestAnAgentThatCallsItselfComesToAnEnd(t *testing.T) {
 	}, tool("again"))})
 	again := aitest.Call("again", nil)
 	_, err := r.run(ai.Run{}, again, again, again, again, aitest.Echo, aitest.Echo, aitest.Echo, aitest.Echo)
-	equal(t, err, nil)
-	has(t, deepest.Error(), "508")
+	expect.DeepEqual(t, err, nil)
+	expect.Contains(t, deepest.Error(), "508")
 }

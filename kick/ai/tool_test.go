@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/ai"
 	"github.com/kickgo/kickgo/kick/ai/aitest"
@@ -23,10 +24,10 @@ func TestEachMarkExposesARouteOnlyItsOwnWay(t *testing.T) {
 		routing.Get("/ai", ok, tool("inner")),
 	}, server)
 	fails(t, r.call(t, ai.Run{}, "outer", nil), "unknown_tool")
-	equal(t, r.shown(), "rename inner")
-	equal(t, len(server.Tools()), 2)
+	expect.DeepEqual(t, r.shown(), "rename inner")
+	expect.DeepEqual(t, len(server.Tools()), 2)
 	same := server.Tools()[0]
-	equal(t, r.agent.Tools()[0].ToolSpec, ai.ToolSpec{Name: same.Name, Description: same.Description, InputSchema: same.InputSchema})
+	expect.DeepEqual(t, r.agent.Tools()[0].ToolSpec, ai.ToolSpec{Name: same.Name, Description: same.Description, InputSchema: same.InputSchema})
 }
 
 func TestReusedToolsAreNoWiderThanOverMCP(t *testing.T) {
@@ -54,9 +55,9 @@ func TestReusedToolsAreNoWiderThanOverMCP(t *testing.T) {
 	for _, name := range []string{"hidden", "flagged", "excluded", "withheld", "panics"} {
 		fails(t, ada.call(t, ai.Run{}, name, nil), "unknown_tool")
 	}
-	equal(t, ada.shown(), "scoped only_ada narrow")
-	equal(t, ada.call(t, ai.Run{}, "scoped", nil).Text, "ok")
-	equal(t, ada.call(t, ai.Run{}, "only_ada", nil).Text, "ok")
+	expect.DeepEqual(t, ada.shown(), "scoped only_ada narrow")
+	expect.DeepEqual(t, ada.call(t, ai.Run{}, "scoped", nil).Text, "ok")
+	expect.DeepEqual(t, ada.call(t, ai.Run{}, "only_ada", nil).Text, "ok")
 	fails(t, ada.call(t, ai.Run{}, "narrow", args{"id": 1, "name": "rum"}), "does not fit the schema")
 
 	bob := ada.as("bob")
@@ -72,9 +73,9 @@ func TestAWiderMarkOnlySuppliesDefaults(t *testing.T) {
 		mount(routes{routing.Get("/a", never(t), ai.Tool{Name: "scoped"}), routing.Get("/b", ok)}, ai.Tool{Description: "Shared.", Scopes: []string{"write"}}),
 		mount(routes{routing.Get("/c", ok, tool("hidden"))}, ai.Tool{Hidden: true}),
 	}, agent)
-	equal(t, []any{len(agent.Tools()), agent.Tools()[0].Description}, []any{1, "Shared."})
+	expect.DeepEqual(t, []any{len(agent.Tools()), agent.Tools()[0].Description}, []any{1, "Shared."})
 	result, _ := agent.Run(t.Context(), ai.Run{Prompt: "Go."})
-	has(t, result.Text, "insufficient_scope")
+	expect.Contains(t, result.Text, "insufficient_scope")
 }
 
 func TestMistakesStopBootWithTheirLine(t *testing.T) {
@@ -90,12 +91,12 @@ func TestMistakesStopBootWithTheirLine(t *testing.T) {
 		}
 		return err.Error()
 	}
-	has(t, boot(ai.Options{MaxSteps: -1, ForwardHeaders: []string{"host"}},
+	expect.Contains(t, boot(ai.Options{MaxSteps: -1, ForwardHeaders: []string{"host"}},
 		routing.Get("/a", ok, ai.Tool{}), routing.Get("/b", ok, tool("a.b")), routing.Get("/c", ok, tool("twice")), routing.Get("/d", ok, tool("twice")),
 		routing.Get("/e", ok, tool("e"), ai.Tool{Scopes: []string{"a b"}}),
 	), "tool_test.go:", "Provider is required", "cannot be negative", "ForwardHeaders has Host",
 		"has no description", `"a.b" cannot name`, "named twice, from GET /c", `"a b" is not a scope`)
-	has(t, boot(ai.Options{Provider: aitest.Script(), ReuseMCP: true}, routing.Get("/a", ok, mcp.Tool{Description: "x"})), "add mcp.Adapter")
+	expect.Contains(t, boot(ai.Options{Provider: aitest.Script(), ReuseMCP: true}, routing.Get("/a", ok, mcp.Tool{Description: "x"})), "add mcp.Adapter")
 }
 
 func TestTheAgentLinksNoSDK(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick/ai"
 	"github.com/kickgo/kickgo/kick/ai/aitest"
 	"github.com/kickgo/kickgo/kick/auth"
@@ -31,16 +32,16 @@ func TestOneMarkServesHTTPMCPAndTheAgentBehindOneGuard(t *testing.T) {
 		}, mcp.Adapter(mcp.Options{Name: "test"}))
 		body, arguments := args{"name": "tea"}, args{"id": 1, "name": "tea"}
 
-		equal(t, ada.Do(http.MethodPut, "/items/1", body).Body, "ada saved tea")
-		equal(t, ada.MCP(era).Call("save", arguments).Text, "ada saved tea")
-		equal(t, ada.call(t, ai.Run{}, "save", arguments).Text, "ada saved tea")
+		expect.DeepEqual(t, ada.Do(http.MethodPut, "/items/1", body).Body, "ada saved tea")
+		expect.DeepEqual(t, ada.MCP(era).Call("save", arguments).Text, "ada saved tea")
+		expect.DeepEqual(t, ada.call(t, ai.Run{}, "save", arguments).Text, "ada saved tea")
 
 		bob := ada.as("bob")
 		overHTTP, overMCP, byAgent := bob.Do(http.MethodPut, "/items/1", body), bob.MCP(era).Call("save", arguments), bob.call(t, ai.Run{}, "save", arguments)
-		equal(t, overHTTP.Problem(http.StatusForbidden).Code, "insufficient_scope")
-		equal(t, []any{overMCP.IsError, overMCP.Text}, []any{true, overHTTP.Body})
-		equal(t, []any{byAgent.IsError, byAgent.Text}, []any{true, overHTTP.Body})
-		equal(t, ran.Load(), 3)
+		expect.DeepEqual(t, overHTTP.Problem(http.StatusForbidden).Code, "insufficient_scope")
+		expect.DeepEqual(t, []any{overMCP.IsError, overMCP.Text}, []any{true, overHTTP.Body})
+		expect.DeepEqual(t, []any{byAgent.IsError, byAgent.Text}, []any{true, overHTTP.Body})
+		expect.DeepEqual(t, ran.Load(), 3)
 	})
 }
 
@@ -59,9 +60,9 @@ func TestACallIsMadeAsTheUserWhoIsVerifiedOnce(t *testing.T) {
 	r := newRigWith(t, verifier, ai.Options{}, routes{routing.Get("/who", who, tool("who"))})
 	r = r.with(r.WithHost("acme.example.com").WithHeader("Cookie", "a=1"))
 	direct := r.Do(http.MethodGet, "/who", nil).Body
-	has(t, direct, "ada", "acme.example.com", "a=1")
-	equal(t, r.with(r.WithHeader("X-Other", "x")).call(t, ai.Run{}, "who", nil).Text, direct)
-	equal(t, verified.Load(), 2)
+	expect.Contains(t, direct, "ada", "acme.example.com", "a=1")
+	expect.DeepEqual(t, r.with(r.WithHeader("X-Other", "x")).call(t, ai.Run{}, "who", nil).Text, direct)
+	expect.DeepEqual(t, verified.Load(), 2)
 }
 
 func TestOutsideARequestTheAgentIsNobody(t *testing.T) {
@@ -70,7 +71,7 @@ func TestOutsideARequestTheAgentIsNobody(t *testing.T) {
 	asNobody := func(ctx context.Context) {
 		r.model.Add(aitest.Together(aitest.Call("closed", nil), aitest.Call("open", nil)), aitest.Echo)
 		result, _ := r.agent.Run(ctx, ai.Run{Prompt: "Go."})
-		has(t, result.Text, `"status":401`, "\nok")
+		expect.Contains(t, result.Text, `"status":401`, "\nok")
 	}
 	asNobody(t.Context())
 	newRig(t, ai.Options{}, nil).inside("/work", asNobody) // another app's user is nobody here
@@ -80,13 +81,13 @@ func TestARunCanCallOnlyItsOwnTools(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, ai.Options{}, routes{routing.Get("/look", ok, tool("look")), routing.Post("/wipe", never(t), tool("wipe")), routing.Post("/plain", never(t))})
 	fails(t, r.call(t, ai.Run{Tools: []string{"look", "look"}}, "wipe", nil), "unknown_tool")
-	equal(t, r.shown(), "look")
+	expect.DeepEqual(t, r.shown(), "look")
 	if text := r.call(t, ai.Run{Tools: []string{}}, "wip", nil).Text; strings.Contains(text, "wipe") {
 		t.Errorf("%s names a tool that the run lacks", text)
 	}
-	equal(t, r.shown(), "")
+	expect.DeepEqual(t, r.shown(), "")
 	_, err := r.run(ai.Run{Tools: []string{"lok"}})
-	has(t, err.Error(), `did you mean "look"`)
+	expect.Contains(t, err.Error(), `did you mean "look"`)
 }
 
 func TestRateLimitsCountEachCall(t *testing.T) {
@@ -95,15 +96,15 @@ func TestRateLimitsCountEachCall(t *testing.T) {
 	r := newRig(t, ai.Options{MaxParallel: 1}, routes{routing.Get("/look", ok, tool("look"))}, middleware.Adapter(middleware.Options{RateLimit: limits}))
 	look := aitest.Call("look", nil)
 	result, _ := r.run(ai.Run{}, aitest.Together(look, look, look), aitest.Echo)
-	has(t, result.Text, "ok\nok\n{", `"status":429`)
+	expect.Contains(t, result.Text, "ok\nok\n{", `"status":429`)
 	r.Do(http.MethodGet, "/look", nil).Problem(http.StatusTooManyRequests)
-	equal(t, r.as("bob").call(t, ai.Run{}, "look", nil).Text, "ok")
+	expect.DeepEqual(t, r.as("bob").call(t, ai.Run{}, "look", nil).Text, "ok")
 }
 
 func TestARouteThatAsksAQuestionFailsClearly(t *testing.T) {
 	t.Parallel()
 	careless := func(ctx context.Context, _ routing.None) (string, error) {
-		equal(t, mcp.CapabilitiesOf(ctx), mcp.Capabilities{})
+		expect.DeepEqual(t, mcp.CapabilitiesOf(ctx), mcp.Capabilities{})
 		_, _ = mcp.Elicit[struct {
 			Sure bool `json:"sure"`
 		}](ctx, "sure", "Sure?")
@@ -112,7 +113,7 @@ func TestARouteThatAsksAQuestionFailsClearly(t *testing.T) {
 	r := newRig(t, ai.Options{}, routes{routing.Post("/ask", careless, tool("ask"))}, mcp.Adapter(mcp.Options{Name: "test"}))
 	result := r.call(t, ai.Run{}, "ask", nil)
 	fails(t, result, "input_required", "an agent cannot pass on")
-	equal(t, strings.Contains(result.Text, `"state"`), false)
+	expect.DeepEqual(t, strings.Contains(result.Text, `"state"`), false)
 }
 
 func TestARunInAFetchedRequestIsNotThatOfWhoeverFetchedIt(t *testing.T) {
@@ -122,8 +123,8 @@ func TestARunInAFetchedRequestIsNotThatOfWhoeverFetchedIt(t *testing.T) {
 	r.inside("/work", func(ctx context.Context) {
 		r.work <- func(ctx context.Context) {
 			result, _ := r.agent.Run(ctx, ai.Run{Prompt: "Go."})
-			has(t, result.Text, "insufficient_scope")
-			has(t, fmt.Sprint(r.agent.Forget(ctx, "c")), "only a known user")
+			expect.Contains(t, result.Text, "insufficient_scope")
+			expect.Contains(t, fmt.Sprint(r.agent.Forget(ctx, "c")), "only a known user")
 		}
 		asBob, _ := http.NewRequestWithContext(ctx, http.MethodPost, "/open/work", nil)
 		asBob.Header.Set("Authorization", "Bearer bob")
@@ -143,6 +144,6 @@ func TestReusedToolsKeepTheHeadersThatMCPForwards(t *testing.T) {
 			routes{routing.Get("/own", tenant, tool("own")), routing.Get("/reused", tenant, mcp.Tool{Name: "reused", Description: "For a test."})},
 			mcp.Adapter(mcp.Options{Name: "test", ForwardHeaders: []string{"Authorization", "x-tenant"}}))
 		r = r.with(r.WithHeader("X-Tenant", "acme"))
-		equal(t, []string{r.call(t, ai.Run{}, "reused", nil).Text, r.call(t, ai.Run{}, "own", nil).Text}, []string{want, want})
+		expect.DeepEqual(t, []string{r.call(t, ai.Run{}, "reused", nil).Text, r.call(t, ai.Run{}, "own", nil).Text}, []string{want, want})
 	}
 }

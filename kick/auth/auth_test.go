@@ -13,6 +13,8 @@ import (
 
 	"go.uber.org/goleak"
 
+	"github.com/kickgo/kickgo/internal/expect"
+	"github.com/kickgo/kickgo/internal/testapp"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/auth"
 	"github.com/kickgo/kickgo/kick/di"
@@ -28,17 +30,11 @@ var users = auth.Tokens(map[string]auth.Principal{
 	"stale": {Subject: "eve", Expires: time.Unix(1, 0)},
 })
 
-type table []routing.Route
-
-func (t table) Routes() []routing.Route { return t }
-
 // guarded returns a module with routes under /api/v1, all behind the guard.
 func guarded(v auth.Verifier, routes ...routing.Route) []kick.Module {
-	return []kick.Module{{
-		Providers:   []di.Provider{di.Value(v)},
-		Global:      []routing.Option{auth.Guard()},
-		Controllers: []kick.Mount{kick.Controller("/", func() table { return routes })},
-	}}
+	module := testapp.Routes(routes).Module()
+	module.Providers, module.Global = []di.Provider{di.Value(v)}, []routing.Option{auth.Guard()}
+	return []kick.Module{module}
 }
 
 func whoami(ctx context.Context, _ routing.None) (string, error) {
@@ -48,24 +44,17 @@ func whoami(ctx context.Context, _ routing.None) (string, error) {
 	return "nobody", nil
 }
 
-func equal[T comparable](t *testing.T, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("got %v, want %v", got, want)
-	}
-}
-
 func TestTheGuardLetsInOnlyAValidBearerToken(t *testing.T) {
 	t.Parallel()
 	app := kicktest.New(t, guarded(users, routing.Get("/", whoami)))
 	for _, header := range []string{"Bearer ada", "bearer ada", "BEARER  ada "} {
-		equal(t, app.WithHeader("Authorization", header).Do("GET", "/api/v1", nil).Body, "ada")
+		expect.Equal(t, app.WithHeader("Authorization", header).Do("GET", "/api/v1", nil).Body, "ada")
 	}
 	const invalid = `Bearer error="invalid_token"`
 	for header, challenge := range map[string]string{"": "Bearer", "Bearer ": "Bearer", "ada": "Bearer", "Basic ada": "Bearer", "Bearer ADA": invalid, "Bearer stale": invalid} {
 		res := app.WithHeader("Authorization", header).Do("GET", "/api/v1", nil)
 		res.Problem(http.StatusUnauthorized)
-		equal(t, res.Header.Get("WWW-Authenticate"), challenge)
+		expect.Equal(t, res.Header.Get("WWW-Authenticate"), challenge)
 	}
 }
 
@@ -75,8 +64,8 @@ func TestTwoAuthorizationHeadersCountAsNone(t *testing.T) {
 	r, _ := http.NewRequest(http.MethodGet, "/api/v1", nil)
 	r.Header["Authorization"] = []string{"Bearer ada", "Bearer bob"}
 	res, err := app.Fetch(r)
-	equal(t, errors.Join(err, res.Body.Close()), nil)
-	equal(t, res.StatusCode, http.StatusUnauthorized)
+	expect.Equal(t, errors.Join(err, res.Body.Close()), nil)
+	expect.Equal(t, res.StatusCode, http.StatusUnauthorized)
 }
 
 func TestUnauthorizedComesBeforeForbiddenAndBothBeforeInvalid(t *testing.T) {
@@ -95,7 +84,7 @@ func TestPublicOpensAModuleAndARouteCanCloseAgain(t *testing.T) {
 	modules := guarded(users, routing.Get("/open", whoami), routing.Get("/closed", whoami, auth.Public.Off()))
 	modules[0].Options = []routing.Option{auth.Public}
 	app := kicktest.New(t, modules)
-	equal(t, app.As("ada").Do("GET", "/api/v1/open", nil).Body, "nobody")
+	expect.Equal(t, app.As("ada").Do("GET", "/api/v1/open", nil).Body, "nobody")
 	app.Do("GET", "/api/v1/closed", nil).Problem(http.StatusUnauthorized)
 }
 
@@ -106,7 +95,7 @@ func TestAVerifierThatCannotTellGives503WithoutItsText(t *testing.T) {
 	}), routing.Get("/", whoami)))
 	res := app.As("ada").Do("GET", "/api/v1", nil)
 	res.Problem(http.StatusServiceUnavailable)
-	equal(t, strings.Contains(res.Body, "hunter2"), false)
+	expect.Equal(t, strings.Contains(res.Body, "hunter2"), false)
 }
 
 func TestAVerifierSeesTheRequestsHostAndHeaders(t *testing.T) {
@@ -114,13 +103,13 @@ func TestAVerifierSeesTheRequestsHostAndHeaders(t *testing.T) {
 	app := kicktest.New(t, guarded(auth.NewVerifier(func(_ context.Context, credential string, req auth.RequestInfo) (*auth.Principal, error) {
 		return &auth.Principal{Subject: strings.Join([]string{credential, req.Host, req.Origin, req.Resource, req.Headers.Get("X-Team")}, " ")}, nil
 	}), routing.Get("/", whoami)))
-	equal(t, app.As("t").WithHost("Shop.test").WithHeader("X-Team", "red").Do("GET", "/api/v1", nil).Body, "t shop.test http://shop.test http://shop.test red")
+	expect.Equal(t, app.As("t").WithHost("Shop.test").WithHeader("X-Team", "red").Do("GET", "/api/v1", nil).Body, "t shop.test http://shop.test http://shop.test red")
 }
 
 func TestANarrowerGuardReplacesTheApps(t *testing.T) {
 	t.Parallel()
 	app := kicktest.New(t, guarded(users, routing.Get("/", whoami, auth.GuardWith(func(h http.Header) string { return h.Get("X-Key") }))))
-	equal(t, app.WithHeader("X-Key", "bob").Do("GET", "/api/v1", nil).Body, "bob")
+	expect.Equal(t, app.WithHeader("X-Key", "bob").Do("GET", "/api/v1", nil).Body, "bob")
 	app.As("ada").Do("GET", "/api/v1", nil).Problem(http.StatusUnauthorized)
 }
 
@@ -129,11 +118,11 @@ func TestTheScopesOfEveryLevelAddUp(t *testing.T) {
 	modules := guarded(users, routing.Get("/", whoami, auth.Scopes("write")))
 	modules[0].Options = []routing.Option{auth.Scopes("write", "read")}
 	app := kicktest.New(t, modules)
-	equal(t, fmt.Sprint(auth.ScopesOf(app.Routes()[0])), "[read write]")
-	equal(t, app.As("ada").Do("GET", "/api/v1", nil).Body, "ada")
+	expect.Equal(t, fmt.Sprint(auth.ScopesOf(app.Routes()[0])), "[read write]")
+	expect.Equal(t, app.As("ada").Do("GET", "/api/v1", nil).Body, "ada")
 	res := app.As("bob").Do("GET", "/api/v1", nil)
-	equal(t, res.Problem(http.StatusForbidden).Code, "insufficient_scope")
-	equal(t, res.Header.Get("WWW-Authenticate"), `Bearer error="insufficient_scope", scope="read write"`)
+	expect.Equal(t, res.Problem(http.StatusForbidden).Code, "insufficient_scope")
+	expect.Equal(t, res.Header.Get("WWW-Authenticate"), `Bearer error="insufficient_scope", scope="read write"`)
 }
 
 func TestAuthMistakesStopBoot(t *testing.T) {
@@ -156,12 +145,12 @@ func TestImplyFollowsChainsAndCyclesAndLeavesTheOriginalAlone(t *testing.T) {
 	t.Parallel()
 	wider := auth.Imply(users, map[string][]string{"write": {"read"}, "read": {"list", "write"}, "admin": {"purge"}})
 	p, _ := wider.Verify(t.Context(), "bob", auth.RequestInfo{})
-	equal(t, fmt.Sprint(p.Scopes), "[write read list]")
+	expect.Equal(t, fmt.Sprint(p.Scopes), "[write read list]")
 	p, _ = users.Verify(t.Context(), "bob", auth.RequestInfo{})
-	equal(t, fmt.Sprint(p.Scopes), "[write]")
+	expect.Equal(t, fmt.Sprint(p.Scopes), "[write]")
 	p, _ = wider.Verify(t.Context(), "unknown", auth.RequestInfo{})
-	equal(t, p, nil)
-	equal(t, p.Valid() || p.HasScopes("read"), false)
+	expect.Equal(t, p, nil)
+	expect.Equal(t, p.Valid() || p.HasScopes("read"), false)
 }
 
 func TestFetchReusesAPrincipalOnlyForTheSameCredentialAndHost(t *testing.T) {
@@ -205,7 +194,7 @@ func TestAnOverriddenCallerNeedsNoTokenButStillNeedsScopes(t *testing.T) {
 	t.Parallel()
 	app := kicktest.NewWith(t, kick.Config{Overrides: []di.Provider{auth.Caller.Override(&auth.Principal{Subject: "tester"})}},
 		guarded(users, routing.Get("/me", whoami), routing.Get("/scoped", whoami, auth.Scopes("read"))))
-	equal(t, app.Do("GET", "/api/v1/me", nil).Body, "tester")
+	expect.Equal(t, app.Do("GET", "/api/v1/me", nil).Body, "tester")
 	app.Do("GET", "/api/v1/scoped", nil).Problem(http.StatusForbidden)
 }
 
@@ -213,6 +202,6 @@ func TestAFlagMadeWithPublicsNameOpensTheGuard(t *testing.T) {
 	t.Parallel()
 	public := routing.NewFlag("auth.public")
 	app := kicktest.New(t, guarded(users, routing.Get("/open", whoami, public), routing.Get("/shut", whoami, routing.NewFlag("public"))))
-	equal(t, app.Do("GET", "/api/v1/open", nil).Body, "nobody")
+	expect.Equal(t, app.Do("GET", "/api/v1/open", nil).Body, "nobody")
 	app.Do("GET", "/api/v1/shut", nil).Problem(http.StatusUnauthorized)
 }

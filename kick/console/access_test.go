@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/internal/inspect"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/console"
@@ -86,14 +87,14 @@ func TestOtherSitesCannotUseTheAPI(t *testing.T) {
 
 func TestAToolCannotFetchTheConsole(t *testing.T) {
 	t.Parallel()
-	contains(t, relay(newApp(t), calling("get", "/_kick", writer)).Message, "nothing is served here")
+	expect.Contains(t, relay(newApp(t), calling("get", "/_kick", writer)).Message, "nothing is served here")
 }
 
 func TestThePageComesUnderAStrictPolicy(t *testing.T) {
 	t.Parallel()
 	app := newApp(t)
-	contains(t, app.Do("GET", "/_kick", nil).Header.Get("Content-Security-Policy"), "default-src 'none'; script-src 'self';", "trusted-types 'none'")
-	contains(t, app.Do("GET", "/_kick/page/main.js", nil).Header.Get("Content-Type"), "text/javascript")
+	expect.Contains(t, app.Do("GET", "/_kick", nil).Header.Get("Content-Security-Policy"), "default-src 'none'; script-src 'self';", "trusted-types 'none'")
+	expect.Contains(t, app.Do("GET", "/_kick/page/main.js", nil).Header.Get("Content-Type"), "text/javascript")
 	app.Do("GET", "/_kick/page/..%2Fconsole.go", nil).Problem(404)
 }
 
@@ -103,5 +104,5 @@ func TestANegativeNumberOfCallsStopsBoot(t *testing.T) {
 	if err == nil {
 		t.Fatal("it booted")
 	}
-	contains(t, err.Error(), "access_test.go:", "Calls is -1")
+	expect.Contains(t, err.Error(), "access_test.go:", "Calls is -1")
 }

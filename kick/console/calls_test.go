@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/console"
 	"github.com/kickgo/kickgo/kick/di"
@@ -28,7 +29,7 @@ func TestInnerRequestsAreListedUnderTheCallThatMadeThem(t *testing.T) {
 		route := calls[slices.IndexFunc(calls, func(c call) bool { return c.Route == path })]
 		tool := find(route.Parent)
 		got := fmt.Sprintln(find(tool.Parent).Route, tool.Tool, tool.Status, route.Status, route.Subject, route.Body)
-		contains(t, got, `/mcp post 200 201 ada {"text":"posted"}`)
+		expect.Contains(t, got, `/mcp post 200 201 ada {"text":"posted"}`)
 	})
 }
 
@@ -40,8 +41,8 @@ func TestARouteToolIsListedOnceWithItsInnerRequest(t *testing.T) {
 	if len(calls) != 2 || calls[1].Parent != calls[0].ID {
 		t.Fatalf("got %+v", calls)
 	}
-	contains(t, calls[0].Body, `"method":"tools/call"`)
-	contains(t, fmt.Sprintln(calls[1].Tool, calls[1].URL, calls[1].Body), `add /api/v1/notes {"text":"tea"}`)
+	expect.Contains(t, calls[0].Body, `"method":"tools/call"`)
+	expect.Contains(t, fmt.Sprintln(calls[1].Tool, calls[1].URL, calls[1].Body), `add /api/v1/notes {"text":"tea"}`)
 }
 
 func TestAFailureIsListedWithTheStatusThatWasSentAndItsCause(t *testing.T) {
@@ -50,7 +51,7 @@ func TestAFailureIsListedWithTheStatusThatWasSentAndItsCause(t *testing.T) {
 		app := newApp(t)
 		res := app.As(writer).Do("POST", path, note{text})
 		c := ended(t, app)[0]
-		if contains(t, c.Error, want); c.Status != res.Status || res.Status < 400 {
+		if expect.Contains(t, c.Error, want); c.Status != res.Status || res.Status < 400 {
 			t.Errorf("%q: listed as %d, and answered %d", text, c.Status, res.Status)
 		}
 	}
@@ -70,7 +71,7 @@ func TestCredentialsAreMaskedWhereverTheyAre(t *testing.T) {
 	caller.Do("GET", path+"/shared/hidden%2D10", nil)
 	caller.Do("GET", path+"/shared/z9z9", nil)
 	listed := fmt.Sprint(ended(t, app))
-	contains(t, listed, "Bearer [redacted]", "page=2", "9007199254740993")
+	expect.Contains(t, listed, "Bearer [redacted]", "page=2", "9007199254740993")
 	if strings.Contains(listed, "hidden") || strings.Contains(listed, "z9z9") || strings.Contains(listed, "writer") {
 		t.Errorf("a credential is in %s", listed)
 	}
@@ -99,7 +100,7 @@ func TestTheListIsLiveUntilShutdown(t *testing.T) {
 	app := newApp(t)
 	release, _ := di.Resolve[chan struct{}](app.Container())
 	next := follow(t, app)
-	expect := func(want string) {
+	expectStatuses := func(want string) {
 		t.Helper()
 		u, err := next()
 		var statuses []int
@@ -110,15 +111,15 @@ func TestTheListIsLiveUntilShutdown(t *testing.T) {
 			t.Errorf("got %v, %v; want %s", statuses, err, want)
 		}
 	}
-	expect("[]")
+	expectStatuses("[]")
 	go func() {
 		if res, err := app.As(writer).Client().Get("http://localhost" + path + "/slow"); err == nil {
 			_ = res.Body.Close()
 		}
 	}()
-	expect("[0]")
+	expectStatuses("[0]")
 	close(release)
-	expect("[200]")
+	expectStatuses("[200]")
 	if err := app.Shutdown(t.Context()); err != nil {
 		t.Fatal(err)
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"net/http"
 	"os"
-	"strings"
 	"testing"
 
 	"github.com/labstack/echo/v4"
@@ -128,15 +127,6 @@ func ended(t *testing.T, app *kicktest.App) []call {
 		}
 		if !running {
 			return list
-		}
-	}
-}
-
-func contains(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("%q is not in %s", part, text)
 		}
 	}
 }

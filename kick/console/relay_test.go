@@ -3,6 +3,7 @@ package console_test
 import (
 	"testing"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick/console"
 	"github.com/kickgo/kickgo/kick/kicktest"
 )
@@ -42,18 +43,18 @@ func TestACallIsMadeOnTheChosenHost(t *testing.T) {
 	for host, want := range map[string]string{"": "http://localhost", "acme.example": "http://acme.example", "https://acme.example": "https://acme.example"} {
 		o := calling("add", " thé ", writer) // which a header must carry as base64
 		o["host"] = host
-		contains(t, relay(app, o).Message, " thé  at "+want)
+		expect.Contains(t, relay(app, o).Message, " thé  at "+want)
 	}
 }
 
 func TestAResultDoesNotRepeatTheCredential(t *testing.T) {
 	t.Parallel()
-	contains(t, relay(newApp(t), calling("add", writer, writer)).Message, `"[redacted] at `)
+	expect.Contains(t, relay(newApp(t), calling("add", writer, writer)).Message, `"[redacted] at `)
 }
 
 func TestAProtocolErrorIsRelayed(t *testing.T) {
 	t.Parallel()
-	contains(t, relay(newApp(t), calling("absent", "", writer)).Message, `{"jsonrpc":"2.0","id":1,"error":`)
+	expect.Contains(t, relay(newApp(t), calling("absent", "", writer)).Message, `{"jsonrpc":"2.0","id":1,"error":`)
 }
 
 func TestABadOrderIsRefused(t *testing.T) {
@@ -70,6 +71,6 @@ func TestABadOrderIsRefused(t *testing.T) {
 func TestAnAppWithoutMCPStillHasAConsole(t *testing.T) {
 	t.Parallel()
 	page := asPage(kicktest.New(t, nil, console.Adapter(console.Options{})))
-	contains(t, page.Do("GET", "/_kick/api/app", nil).Body, `"providers":[{`)
+	expect.Contains(t, page.Do("GET", "/_kick/api/app", nil).Body, `"providers":[{`)
 	page.Do("POST", "/_kick/api/mcp", order{"method": "tools/list"}).Problem(404)
 }

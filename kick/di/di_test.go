@@ -11,6 +11,7 @@ import (
 
 	"go.uber.org/goleak"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/di"
 	"github.com/kickgo/kickgo/kick/kicktest"
@@ -54,15 +55,6 @@ type nothing = *slog.Logger
 
 func module(providers ...di.Provider) []kick.Module { return []kick.Module{{Providers: providers}} }
 
-func mentions(t *testing.T, err error, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if err == nil || !strings.Contains(err.Error(), part) {
-			t.Errorf("want an error with %q, got: %v", part, err)
-		}
-	}
-}
-
 func TestEveryServiceIsBuiltOnceAtBootAndResolvesFromAnyGoroutine(t *testing.T) {
 	t.Parallel()
 	var built []*a
@@ -80,7 +72,7 @@ func TestEveryServiceIsBuiltOnceAtBootAndResolvesFromAnyGoroutine(t *testing.T) 
 				t.Errorf("got another instance: %v", err)
 			}
 			_, err := di.Resolve[*d](app.Container())
-			mentions(t, err, "no module provides *di_test.d")
+			expect.Error(t, err, "no module provides *di_test.d")
 		})
 	}
 	wg.Wait()
@@ -112,7 +104,7 @@ func TestAMissingProviderComesWithTheLikelyFix(t *testing.T) {
 		`there is a *di_test.a named "x"`:                                                  {di.Value(&a{}).Named("x"), di.Provide(func(*a) *b { return nil })},
 	} {
 		_, err := kick.Bootstrap(module(providers...))
-		mentions(t, err, "1 problem stops", "di_test.go:", fix)
+		expect.Error(t, err, "1 problem stops", "di_test.go:", fix)
 	}
 }
 
@@ -120,7 +112,7 @@ func TestAFailedConstructorIsReportedOnceAndItsDependantsAreNotBuilt(t *testing.
 	t.Parallel()
 	cause := errors.New("no DSN")
 	_, err := kick.Bootstrap(module(di.Provide(func(*a) *b { panic("built") }), di.Provide(func() (*a, error) { return nil, cause })))
-	if mentions(t, err, "1 problem stops"); !errors.Is(err, cause) {
+	if expect.Error(t, err, "1 problem stops"); !errors.Is(err, cause) {
 		t.Errorf("the cause is lost: %v", err)
 	}
 }
@@ -128,7 +120,7 @@ func TestAFailedConstructorIsReportedOnceAndItsDependantsAreNotBuilt(t *testing.
 func TestAZeroProviderIsReportedAtTheCallToBootstrap(t *testing.T) {
 	t.Parallel()
 	_, err := kick.Bootstrap(module(di.Provider{}))
-	mentions(t, err, "di_test.go:", "a zero di.Provider")
+	expect.Error(t, err, "di_test.go:", "a zero di.Provider")
 }
 
 func TestAnOverrideDropsWhatOnlyTheReplacedProviderNeeded(t *testing.T) {
@@ -169,7 +161,7 @@ func TestAnOverrideNeverDropsAController(t *testing.T) {
 func TestAnOverrideThatReplacesNothingStopsBoot(t *testing.T) {
 	t.Parallel()
 	_, err := kick.Config{Overrides: []di.Provider{di.Value(FakeStore{})}}.Bootstrap(module(di.Bind[Store](NewSQLStore), di.Value(&DB{})))
-	mentions(t, err, "the override of di_test.FakeStore replaces nothing", "use di.Value[di_test.Store]")
+	expect.Error(t, err, "the override of di_test.FakeStore replaces nothing", "use di.Value[di_test.Store]")
 }
 
 func TestServicesStartInDependencyOrderAndStopInReverse(t *testing.T) {
@@ -186,7 +178,7 @@ func TestAFailedStartStopsWhatHadStarted(t *testing.T) {
 	t.Parallel()
 	var s steps
 	_, err := kick.Bootstrap(module(service[a, nothing](&s, nil), service[b, *a](&s, nil), service[c, *b](&s, errors.New("down")), service[d, *c](&s, nil)))
-	mentions(t, err, "di_test.go:", "*di_test.c did not start: down")
+	expect.Error(t, err, "di_test.go:", "*di_test.c did not start: down")
 	s.want(t, "start a, start b, start c, stop b, stop a")
 }
 
@@ -200,7 +192,7 @@ func TestAServiceThatHalfStartedUndoesThatHalf(t *testing.T) {
 		l.OnStop(s.hook("unsubscribe", nil))
 		return nil
 	})))
-	mentions(t, err, "refused")
+	expect.Error(t, err, "refused")
 	s.want(t, "connect, subscribe, disconnect")
 }
 
@@ -208,7 +200,7 @@ func TestNothingStartsOnABootWithAMistake(t *testing.T) {
 	t.Parallel()
 	var s steps
 	_, err := kick.Bootstrap(module(service[a, nothing](&s, nil), service[b, *d](&s, nil)))
-	mentions(t, err, "no module provides")
+	expect.Error(t, err, "no module provides")
 	s.want(t, "")
 }
 
@@ -224,5 +216,5 @@ func TestHealthChecksRunSideBySideAndNameTheirServices(t *testing.T) {
 			l.OnHealth(func(context.Context) error { close(meet); panic("oops") })
 			return nil
 		})))
-	mentions(t, app.Container().Health(t.Context()), "*di_test.a: full", "*di_test.b: panic: oops")
+	expect.Error(t, app.Container().Health(t.Context()), "*di_test.a: full", "*di_test.b: panic: oops")
 }

@@ -8,18 +8,16 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kickgo/kickgo/internal/expect"
+	"github.com/kickgo/kickgo/internal/testapp"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/kicktest"
 	"github.com/kickgo/kickgo/kick/mcp"
 	"github.com/kickgo/kickgo/kick/routing"
 )
 
-type routes []routing.Route
-
-func (r routes) Routes() []routing.Route { return r }
-
 func serve(t testing.TB, r ...routing.Route) *kicktest.App {
-	module := kick.Module{Controllers: []kick.Mount{kick.Controller("/", func() routes { return r })}}
+	module := testapp.Routes(r).Module()
 	return kicktest.NewWith(t, kick.Config{Prefix: kick.NoPrefix, Version: kick.NoVersion}, []kick.Module{module}, mcp.Adapter(mcp.Options{Name: "test"}))
 }
 
@@ -33,24 +31,17 @@ func show(ctx context.Context, _ routing.None) (string, error) {
 	return strings.Join(strings.Fields(fmt.Sprintln(r.Method, r.Host, r.Header.Get("Authorization"), r.Header.Get("Content-Type"), string(body))), " "), err
 }
 
-func equal[T comparable](t *testing.T, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("got %v, want %v", got, want)
-	}
-}
-
 func TestCallersSendWhatTheyAreGivenAndStayApart(t *testing.T) {
 	t.Parallel()
 	app := serve(t, routing.Get("/", show), routing.Post("/", show), routing.Put("/", show), routing.Patch("/", show),
 		routing.Delete("/", gives(routing.None{}), routing.Status(http.StatusAccepted)), routing.Get("/moved", gives(routing.Redirect{URL: "/"})))
 	ada := app.As("ada").WithHost("a.test")
-	equal(t, kicktest.Post[string](ada, "/", []int{1}), "POST a.test Bearer ada application/json [1]")
-	equal(t, kicktest.Put[string](ada.As("bob"), "/", `{bad`), "PUT a.test Bearer bob application/json {bad")
-	equal(t, kicktest.Patch[string](ada.WithHeader("Content-Type", "text/csv"), "/", []byte("a,b")), "PATCH a.test Bearer ada text/csv a,b")
-	equal(t, kicktest.Get[string](ada, "/"), "GET a.test Bearer ada")
-	equal(t, kicktest.Get[string](app, "/"), "GET localhost")
-	equal(t, app.Do(http.MethodGet, "/moved", nil).Header.Get("Location"), "/")
+	expect.Equal(t, kicktest.Post[string](ada, "/", []int{1}), "POST a.test Bearer ada application/json [1]")
+	expect.Equal(t, kicktest.Put[string](ada.As("bob"), "/", `{bad`), "PUT a.test Bearer bob application/json {bad")
+	expect.Equal(t, kicktest.Patch[string](ada.WithHeader("Content-Type", "text/csv"), "/", []byte("a,b")), "PATCH a.test Bearer ada text/csv a,b")
+	expect.Equal(t, kicktest.Get[string](ada, "/"), "GET a.test Bearer ada")
+	expect.Equal(t, kicktest.Get[string](app, "/"), "GET localhost")
+	expect.Equal(t, app.Do(http.MethodGet, "/moved", nil).Header.Get("Location"), "/")
 	kicktest.Delete(app, "/")
 }
 
@@ -60,10 +51,10 @@ func TestSessionsSpeakTheirEraAsTheirCaller(t *testing.T) {
 		routing.Get("/blocks", gives([]mcp.Content{mcp.Text("a"), mcp.Image("image/png", []byte{1}), mcp.Text("b")}), mcp.Tool{Name: "blocks", Description: "Blocks."}))
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		session := app.In(t).As("ada").WithHost("a.test").MCP(era)
-		equal(t, session.SDK.InitializeResult().ProtocolVersion, string(era))
-		equal(t, kicktest.Call[string](session, "show", nil), "GET a.test Bearer ada")
-		equal(t, session.Read("test://show"), "GET a.test Bearer ada")
-		equal(t, session.Call("blocks", nil), kicktest.Result{Text: "a\nb"})
+		expect.Equal(t, session.SDK.InitializeResult().ProtocolVersion, string(era))
+		expect.Equal(t, kicktest.Call[string](session, "show", nil), "GET a.test Bearer ada")
+		expect.Equal(t, session.Read("test://show"), "GET a.test Bearer ada")
+		expect.Equal(t, session.Call("blocks", nil), kicktest.Result{Text: "a\nb"})
 	})
 }
 
@@ -82,7 +73,7 @@ func TestAnsweringAcceptsDeclinesAndCancels(t *testing.T) {
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		for want, err := range map[string]error{"Who?": nil, "declined: true": mcp.ErrDeclined, "declined: false": mcp.ErrCancelled} {
 			session := app.In(t).MCP(era, kicktest.Answering(func(message string) (any, error) { return answer{message}, err }))
-			equal(t, kicktest.Call[string](session, "ask", nil), want)
+			expect.Equal(t, kicktest.Call[string](session, "ask", nil), want)
 		}
 	})
 }

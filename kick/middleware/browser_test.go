@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/kickgo/kickgo/internal/expect"
+	"github.com/kickgo/kickgo/internal/testapp"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/kicktest"
 	"github.com/kickgo/kickgo/kick/middleware"
@@ -71,14 +73,14 @@ func TestErrorsCarryCORSHeaders(t *testing.T) {
 		res := app.Do("POST", path, "{}")
 		res.Problem(status)
 		equal(t, path, res.Header.Get(allowOrigin), page)
-		holds(t, res.Header.Get("Access-Control-Expose-Headers"), "Retry-After")
+		expect.Contains(t, res.Header.Get("Access-Control-Expose-Headers"), "Retry-After")
 	}
 }
 
 func TestCrossSiteWritesAreRefused(t *testing.T) {
 	t.Parallel()
 	hook := routing.NewFlag("hook")
-	all := modules(routing.Post("/a", ok), routing.Get("/a", ok), routing.Post("/hook", ok, hook),
+	all := testapp.Modules(routing.Post("/a", ok), routing.Get("/a", ok), routing.Post("/hook", ok, hook),
 		routing.Post("/open", ok, middleware.CORS.Set(middleware.CORSPolicy{Origins: []string{"*"}})))
 	all[0].Global = []routing.Option{middleware.CrossSite.Off().Only(hook)}
 	app := kicktest.New(t, all, middleware.Adapter(shared))
@@ -116,7 +118,7 @@ func TestOnlyAllowedHostsAreServed(t *testing.T) {
 
 func TestMistakesStopBoot(t *testing.T) {
 	t.Parallel()
-	_, err := kick.Bootstrap(modules(routing.Get("/a", ok, middleware.Timeout.Set(5))), middleware.AdapterFrom(func() middleware.Options {
+	_, err := kick.Bootstrap(testapp.Modules(routing.Get("/a", ok, middleware.Timeout.Set(5))), middleware.AdapterFrom(func() middleware.Options {
 		return middleware.Options{
 			Hosts: []string{"https://a.test"}, CORS: middleware.CORSPolicy{Origins: []string{"*", "a.test"}, Credentials: true},
 			RateLimit: middleware.Limits{PerCaller: middleware.Rate{Requests: 5}},
@@ -125,9 +127,9 @@ func TestMistakesStopBoot(t *testing.T) {
 	if err == nil {
 		t.Fatal("it booted")
 	}
-	holds(t, err.Error(), "5 problems", "browser_test.go:", "is not a host", "is not an origin", "every site", "PerCaller", "the timeout is 5ns")
+	expect.Contains(t, err.Error(), "5 problems", "browser_test.go:", "is not a host", "is not an origin", "every site", "PerCaller", "the timeout is 5ns")
 
-	_, err = kick.Bootstrap(modules(routing.Get("/a", ok, middleware.Timeout.Set(time.Second))))
+	_, err = kick.Bootstrap(testapp.Modules(routing.Get("/a", ok, middleware.Timeout.Set(time.Second))))
 	if err == nil || !strings.Contains(err.Error(), "middleware.Timeout does nothing without its adapter") {
 		t.Errorf("got %v", err)
 	}

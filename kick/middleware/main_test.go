@@ -4,28 +4,18 @@ import (
 	"context"
 	"net/http"
 	"net/http/httptest"
-	"strings"
 	"testing"
 
-	"github.com/kickgo/kickgo/kick"
+	"github.com/kickgo/kickgo/internal/testapp"
 	"github.com/kickgo/kickgo/kick/kicktest"
 	"github.com/kickgo/kickgo/kick/mcp"
 	"github.com/kickgo/kickgo/kick/middleware"
 	"github.com/kickgo/kickgo/kick/routing"
 )
 
-type routes []routing.Route
-
-func (r routes) Routes() []routing.Route { return r }
-
-func modules(all ...routing.Route) []kick.Module {
-	mount := kick.Controller("/", func() routes { return all }).Prefix(kick.NoPrefix).Version(kick.NoVersion)
-	return []kick.Module{{Controllers: []kick.Mount{mount}}}
-}
-
 func start(t *testing.T, options middleware.Options, all ...routing.Route) *kicktest.App {
 	t.Helper()
-	return kicktest.New(t, modules(all...), mcp.Adapter(mcp.Options{Name: "test", Path: "/mcp"}), middleware.Adapter(options))
+	return kicktest.New(t, testapp.Modules(all...), mcp.Adapter(mcp.Options{Name: "test", Path: "/mcp"}), middleware.Adapter(options))
 }
 
 func ok(context.Context, routing.None) (string, error) { return "ok", nil }
@@ -36,15 +26,6 @@ func equal[T comparable](t *testing.T, what string, got, want T) {
 	t.Helper()
 	if got != want {
 		t.Errorf("%s: got %v, want %v", what, got, want)
-	}
-}
-
-func holds(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("%q is not in: %s", part, text)
-		}
 	}
 }
 

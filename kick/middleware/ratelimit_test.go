@@ -11,6 +11,8 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/kickgo/kickgo/internal/expect"
+	"github.com/kickgo/kickgo/internal/testapp"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/auth"
 	"github.com/kickgo/kickgo/kick/di"
@@ -76,7 +78,7 @@ func guarded(t *testing.T, limits middleware.Limits) *kicktest.App {
 	); err != nil {
 		t.Fatal(err)
 	}
-	all := append(modules(routing.Get("/a", one, tool("a")), routing.Get("/strict", one, middleware.RateLimit.Set(middleware.Limits{PerCaller: perMinute(1)}))), kick.Module{
+	all := append(testapp.Modules(routing.Get("/a", one, tool("a")), routing.Get("/strict", one, middleware.RateLimit.Set(middleware.Limits{PerCaller: perMinute(1)}))), kick.Module{
 		Providers: []di.Provider{di.Value(auth.Tokens(map[string]auth.Principal{"ada-token": {Subject: "ada"}, "bob-token": {Subject: "bob"}}))},
 		Global:    []routing.Option{auth.Guard()},
 	})
@@ -98,8 +100,8 @@ func TestEverySortOfCallIsCountedOnce(t *testing.T) {
 			}
 			kicktest.Get[int](app.As("ada-token"), "/a")
 
-			holds(t, ada.Call("a", nil).Text, "rate_limited", "try again in")
-			holds(t, ada.Call("custom", nil).Text, "rate_limited")
+			expect.Contains(t, ada.Call("a", nil).Text, "rate_limited", "try again in")
+			expect.Contains(t, ada.Call("custom", nil).Text, "rate_limited")
 			if _, err := ada.SDK.GetPrompt(t.Context(), hi); err == nil {
 				t.Error("the prompt was not limited")
 			}
@@ -112,7 +114,7 @@ func TestFetchDoesNotEscapeARoutesOwnLimit(t *testing.T) {
 	t.Parallel()
 	ada := guarded(t, middleware.Limits{PerCaller: perMinute(100)}).As("ada-token").MCP(kicktest.Modern)
 	equal(t, "first", ada.Call("sneak", nil).IsError, false)
-	holds(t, ada.Call("sneak", nil).Text, "rate_limited")
+	expect.Contains(t, ada.Call("sneak", nil).Text, "rate_limited")
 }
 
 func TestWrongCredentialsAreLimitedByAddress(t *testing.T) {
@@ -154,9 +156,9 @@ func TestAStoreThatFailsRefusesTheRequest(t *testing.T) {
 func TestWrongCredentialsStayLimitedWhileTheStoreFails(t *testing.T) {
 	t.Parallel()
 	verifier := auth.Tokens(map[string]auth.Principal{"ada-token": {Subject: "ada"}})
-	app := kicktest.New(t, modules(routing.Get("/a", ok, tool("a"))), mcp.Adapter(mcp.Options{Name: "test", Path: "/mcp", Auth: &mcp.Auth{Verifier: verifier}}),
+	app := kicktest.New(t, testapp.Modules(routing.Get("/a", ok, tool("a"))), mcp.Adapter(mcp.Options{Name: "test", Path: "/mcp", Auth: &mcp.Auth{Verifier: verifier}}),
 		middleware.Adapter(middleware.Options{Store: brokenStore{}, RateLimit: middleware.Limits{PerAddress: perMinute(2)}}))
-	holds(t, app.As("ada-token").MCP(kicktest.Modern).Call("a", nil).Text, "rate_limit_unavailable")
+	expect.Contains(t, app.As("ada-token").MCP(kicktest.Modern).Call("a", nil).Text, "rate_limit_unavailable")
 	for _, status := range []int{401, 401, 429} {
 		equal(t, "status", app.As("wrong").Do("POST", "/mcp", "{}").Status, status)
 	}
@@ -167,7 +169,7 @@ func TestListsAndSearchesHaveCountsOfTheirOwn(t *testing.T) {
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		for _, limits := range []middleware.Limits{{PerAddress: perMinute(3)}, {PerCaller: perMinute(3)}} {
 			verifier := auth.Tokens(map[string]auth.Principal{"ada-token": {Subject: "ada"}, "bob-token": {Subject: "bob"}})
-			app := kicktest.New(t, modules(routing.Get("/a", ok, tool("a"))), middleware.Adapter(middleware.Options{RateLimit: limits}),
+			app := kicktest.New(t, testapp.Modules(routing.Get("/a", ok, tool("a"))), middleware.Adapter(middleware.Options{RateLimit: limits}),
 				mcp.Adapter(mcp.Options{Name: "test", Auth: &mcp.Auth{Verifier: verifier}, Search: mcp.NewSearch()}))
 			ada, query := app.As("ada-token").MCP(era), map[string]any{"query": "tool"}
 			ada.ToolNames()
@@ -177,9 +179,9 @@ func TestListsAndSearchesHaveCountsOfTheirOwn(t *testing.T) {
 			}
 			equal(t, "a description", ada.Call("describe_tool", map[string]any{"name": "a"}).IsError, false)
 
-			holds(t, ada.Call("search_tools", query).Text, "rate_limited", "try again in")
+			expect.Contains(t, ada.Call("search_tools", query).Text, "rate_limited", "try again in")
 			_, err := ada.SDK.ListPrompts(t.Context(), nil)
-			holds(t, fmt.Sprint(err), "try again in")
+			expect.Contains(t, fmt.Sprint(err), "try again in")
 			equal(t, "another caller is limited", app.As("bob-token").MCP(era).Call("search_tools", query).IsError, limits.PerAddress.Requests > 0)
 		}
 	})

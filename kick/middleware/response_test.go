@@ -15,6 +15,8 @@ import (
 	"github.com/coder/websocket"
 	"github.com/labstack/echo/v4"
 
+	"github.com/kickgo/kickgo/internal/expect"
+	"github.com/kickgo/kickgo/internal/testapp"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/kicktest"
 	"github.com/kickgo/kickgo/kick/middleware"
@@ -44,7 +46,7 @@ func TestCompressionLeavesSmallAnswersAndRangesAlone(t *testing.T) {
 		}
 		data, err := io.ReadAll(r)
 		equal(t, "error", err, nil)
-		holds(t, string(data), long)
+		expect.Contains(t, string(data), long)
 	}
 	equal(t, "short", kicktest.Get[string](app, "/short"), "ok")
 	equal(t, "off", kicktest.Get[string](app, "/off"), long)
@@ -131,7 +133,7 @@ func TestPlainMiddlewareSeesTheRealAnswer(t *testing.T) {
 				next.ServeHTTP(statusWriter{w, seen}, r.WithContext(context.WithValue(r.Context(), colourKey{}, "blue")))
 			})
 		})
-		all := modules(
+		all := testapp.Modules(
 			routing.Get("/values", func(ctx context.Context, _ routing.None) (string, error) {
 				return tx.Get(ctx) + " " + ctx.Value(colourKey{}).(string), nil
 			}, routing.Status(201)),

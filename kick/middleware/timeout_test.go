@@ -13,6 +13,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/kickgo/kickgo/internal/expect"
+	"github.com/kickgo/kickgo/internal/testapp"
 	"github.com/kickgo/kickgo/kick/kicktest"
 	"github.com/kickgo/kickgo/kick/mcp"
 	"github.com/kickgo/kickgo/kick/middleware"
@@ -70,7 +72,7 @@ func TestAHandlerThatIgnoresItsContextDoesNotDelayThe504(t *testing.T) {
 		status, header, text := post(t, server, "/deaf", strings.NewReader("{}"))
 		equal(t, "status", status, 504)
 		equal(t, "the handler's header", header.Get("Secret"), "")
-		holds(t, text, `"timeout"`, header.Get("X-Request-Id"), "may have completed")
+		expect.Contains(t, text, `"timeout"`, header.Get("X-Request-Id"), "may have completed")
 		_, _, text = post(t, server, "/ok", nil)
 		equal(t, "the next request", text, "ok")
 		close(release)
@@ -83,12 +85,12 @@ func TestADeafHandlerDelaysNeitherFetchNorAToolCallAndIsStillDrained(t *testing.
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		release, outcomes, server := make(chan struct{}), make(chan error, 3), mcp.Adapter(mcp.Options{Name: "test"})
 		_ = server.RegisterProvider(mcp.ToolProvider{Name: "p", Tools: []mcp.CustomTool{mcp.NewTool(tool("custom"), deafUntil(release), transaction(outcomes))}})
-		app := kicktest.New(t, modules(routing.Post("/a", deafUntil(release), tool("route"), transaction(outcomes))),
+		app := kicktest.New(t, testapp.Modules(routing.Post("/a", deafUntil(release), tool("route"), transaction(outcomes))),
 			server, middleware.Adapter(middleware.Options{Timeout: time.Millisecond}))
 		app.Do("POST", "/a", nil).Problem(504)
 		session := app.MCP(era)
 		for _, name := range []string{"route", "custom"} {
-			holds(t, session.Call(name, nil).Text, `"timeout"`, "may have completed")
+			expect.Contains(t, session.Call(name, nil).Text, `"timeout"`, "may have completed")
 		}
 		equal(t, "close", session.SDK.Close(), nil)
 		close(release)
@@ -214,10 +216,10 @@ func TestATimeoutCoversToolCalls(t *testing.T) {
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		outcomes, server := make(chan error, 1), mcp.Adapter(mcp.Options{Name: "test"})
 		_ = server.RegisterProvider(mcp.ToolProvider{Name: "p", Tools: []mcp.CustomTool{mcp.NewTool(tool("custom"), waits, transaction(outcomes))}})
-		session := kicktest.New(t, modules(routing.Post("/a", waits, tool("route"), transaction(outcomes))),
+		session := kicktest.New(t, testapp.Modules(routing.Post("/a", waits, tool("route"), transaction(outcomes))),
 			server, middleware.Adapter(middleware.Options{Timeout: time.Millisecond})).MCP(era)
 		for _, name := range []string{"route", "custom"} {
-			holds(t, session.Call(name, nil).Text, `"timeout"`, "may have completed")
+			expect.Contains(t, session.Call(name, nil).Text, `"timeout"`, "may have completed")
 			equal(t, "finish is told", errors.Is(<-outcomes, context.DeadlineExceeded), true)
 		}
 	})

@@ -11,18 +11,19 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kickgo/kickgo/internal/testapp"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/kicktest"
 	"github.com/kickgo/kickgo/kick/openapi"
 	"github.com/kickgo/kickgo/kick/routing"
 )
 
-type routes []routing.Route
-
-func (r routes) Routes() []routing.Route { return r }
+type routes = testapp.Routes
 
 func moduleOf(all ...routing.Route) kick.Module {
-	return kick.Module{Name: "shop", Controllers: []kick.Mount{kick.Controller("/", func() routes { return all })}}
+	module := routes(all).Module()
+	module.Name = "shop"
+	return module
 }
 
 var bare = kick.Config{Prefix: kick.NoPrefix, Version: kick.NoVersion, Logger: slog.New(slog.DiscardHandler)}

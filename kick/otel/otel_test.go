@@ -1,7 +1,6 @@
 package otel_test
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -9,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -21,6 +19,8 @@ import (
 	"go.opentelemetry.io/otel/sdk/trace/tracetest"
 	"go.opentelemetry.io/otel/trace"
 
+	"github.com/kickgo/kickgo/internal/expect"
+	"github.com/kickgo/kickgo/internal/testapp"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/auth"
 	"github.com/kickgo/kickgo/kick/di"
@@ -69,33 +69,16 @@ func endpoint() kick.Adapter {
 	return mcp.Adapter(mcp.Options{Name: "test", Path: "/mcp", Auth: &mcp.Auth{}})
 }
 
-type journal struct {
-	sync.Mutex
-	bytes.Buffer
-}
-
-func (j *journal) Write(p []byte) (int, error) {
-	j.Lock()
-	defer j.Unlock()
-	return j.Buffer.Write(p)
-}
-
-func (j *journal) text() string {
-	j.Lock()
-	defer j.Unlock()
-	return j.String()
-}
-
 type observed struct {
 	*kicktest.App
 	spans   *tracetest.SpanRecorder
 	metrics *sdkmetric.ManualReader
-	log     *journal
+	log     *testapp.Log
 }
 
 func start(t *testing.T, traced bool) observed {
 	t.Helper()
-	o := observed{spans: tracetest.NewSpanRecorder(), metrics: sdkmetric.NewManualReader(), log: &journal{}}
+	o := observed{spans: tracetest.NewSpanRecorder(), metrics: sdkmetric.NewManualReader(), log: &testapp.Log{}}
 	adapters := []kick.Adapter{endpoint()}
 	if traced {
 		adapters = append(adapters, otel.Adapter(otel.Options{
@@ -150,15 +133,6 @@ func hasLine(t *testing.T, text string, parts ...string) {
 	t.Errorf("no line has %q in:\n%s", parts, text)
 }
 
-func lacks(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if strings.Contains(text, part) {
-			t.Errorf("%q is in:\n%s", part, text)
-		}
-	}
-}
-
 func TestOneTraceRunsFromTheClientThroughFetch(t *testing.T) {
 	t.Parallel()
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
@@ -171,7 +145,7 @@ func TestOneTraceRunsFromTheClientThroughFetch(t *testing.T) {
 			t.Fatal(err)
 		}
 		hasLine(t, o.ancestry("GET /inner"), "GET /inner < GET /outer < tools/call outer < 2222222222222222")
-		hasLine(t, o.log.text(), `"msg":"saw`, `"trace_id":"`+traceID)
+		hasLine(t, o.log.String(), `"msg":"saw`, `"trace_id":"`+traceID)
 	})
 }
 
@@ -194,7 +168,7 @@ func TestMetricsCountACallOnceUnderNamesThatExist(t *testing.T) {
 		hasLine(t, series, "mcp.method.name=tools/call", "rpc.response.status_code=-32602", "count=1")
 		hasLine(t, series, "http.server.request.duration", "http.route=/fail", "error.type=500", "count=1")
 		hasLine(t, series, "http.request.method=_OTHER", "http.response.status_code=404")
-		lacks(t, series, "madeup", "MADEUP", "/outer", "/inner")
+		expect.Lacks(t, series, "madeup", "MADEUP", "/outer", "/inner")
 	})
 }
 
@@ -205,11 +179,11 @@ func TestLogsNameTheCallAndHoldNoCredentialWithoutTheAdapter(t *testing.T) {
 		client := o.WithHeader("X-Request-Id", "r1").WithHeader("Cookie", "session=0123456789abcdefgh").MCP(era)
 		client.Call("outer", nil)
 		client.Call("fail", nil)
-		log := o.log.text()
+		log := o.log.String()
 		hasLine(t, log, `"msg":"saw [redacted]","request_id":"r1","tool":"outer","subject":"ada"`, `"db":{"header":`)
 		hasLine(t, log, `"msg":"request"`, `"route":"/outer"`, `"request_id":"r1","tool":"outer","subject":"ada"`)
 		hasLine(t, log, `"msg":"request failed"`, `"tool":"fail","subject":"ada"`, "refused [redacted]")
-		lacks(t, log, token, "0123456789abcdefgh")
+		expect.Lacks(t, log, token, "0123456789abcdefgh")
 	})
 }
 
@@ -221,14 +195,14 @@ func (failingVerifier) Verify(_ context.Context, credential string, _ auth.Reque
 
 func TestAVerifiersErrorIsLoggedWithoutTheCredential(t *testing.T) {
 	t.Parallel()
-	log := &journal{}
+	log := &testapp.Log{}
 	config := kick.Config{Logger: slog.New(slog.NewJSONHandler(log, nil)), Overrides: []di.Provider{di.Value[auth.Verifier](failingVerifier{})}}
 	app := kicktest.NewWith(t, config, modules, endpoint()).As(token)
 	app.Do("GET", "/inner", nil)
 	app.Do("POST", "/mcp", "{}")
-	hasLine(t, log.text(), "request failed", "cannot check [redacted]")
-	hasLine(t, log.text(), "MCP endpoint", "cannot check [redacted]")
-	lacks(t, log.text(), token)
+	hasLine(t, log.String(), "request failed", "cannot check [redacted]")
+	hasLine(t, log.String(), "MCP endpoint", "cannot check [redacted]")
+	expect.Lacks(t, log.String(), token)
 }
 
 // TestMain lets the test binary be a server on stdio.

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/kickgo/kickgo/internal/testapp"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/kicktest"
 	"github.com/kickgo/kickgo/kick/mcp"
@@ -47,14 +48,6 @@ type byCursor struct {
 	filters
 }
 
-type routes []routing.Route
-
-func (r routes) Routes() []routing.Route { return r }
-
-func at(all ...routing.Route) []kick.Module {
-	return []kick.Module{{Controllers: []kick.Mount{kick.Controller("/", func() routes { return all }).Prefix(kick.NoPrefix).Version(kick.NoVersion)}}}
-}
-
 func list[In paging.Input[item]](db *sql.DB) func(context.Context, In) (paging.List[item], error) {
 	return func(ctx context.Context, in In) (paging.List[item], error) {
 		return paging.Select(ctx, in, paging.From[item]{
@@ -79,7 +72,7 @@ func stocked(t testing.TB) (*kicktest.App, *sql.DB) {
 			CASE i WHEN 1 THEN '50% off' WHEN 2 THEN '500 off' WHEN 3 THEN 'a_b' WHEN 4 THEN 'axb' WHEN 5 THEN 'it''s!\' ELSE '' END FROM n`); err != nil {
 		t.Fatal(err)
 	}
-	return kicktest.NewWith(t, kick.Config{NoRequestLog: true}, at(
+	return kicktest.NewWith(t, kick.Config{NoRequestLog: true}, testapp.Modules(
 		routing.Get("/pages", list[byPage](db)), routing.Get("/open", list[*byPage](db), routing.IgnoreUnknown),
 		routing.Get("/feed", list[byCursor](db), mcp.Tool{Name: "feed", Description: "Lists items."}),
 	), mcp.Adapter(mcp.Options{Name: "lists"})), db
@@ -201,7 +194,7 @@ func TestMistakesInAListStopBoot(t *testing.T) {
 		Owner string           `query:"owner" filtr:"owner"`
 		Size  *int             `query:"size" filter:"size =>"`
 	}
-	_, err := kick.Bootstrap(at(routing.Get("/", func(context.Context, input) (string, error) { return "", nil })))
+	_, err := kick.Bootstrap(testapp.Modules(routing.Get("/", func(context.Context, input) (string, error) { return "", nil })))
 	for _, want := range []string{"lower(name)", "needs one to break ties", `the default "age"`, "make it a *bool", "Owner is a query parameter", "size =>"} {
 		if !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%q is not in %v", want, err)

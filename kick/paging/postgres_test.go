@@ -9,6 +9,7 @@ import (
 
 	_ "github.com/jackc/pgx/v5/stdlib"
 
+	"github.com/kickgo/kickgo/internal/testapp"
 	"github.com/kickgo/kickgo/internal/testserver"
 	"github.com/kickgo/kickgo/kick/kicktest"
 	"github.com/kickgo/kickgo/kick/paging"
@@ -41,7 +42,7 @@ func TestAValueThatItsPostgresColumnCannotHoldIsNoServerError(t *testing.T) {
 			}})
 		}
 	}
-	app := kicktest.New(t, at(
+	app := kicktest.New(t, testapp.Modules(
 		routing.Get("/rows", from("SELECT i AS id, md5(i::text)::uuid AS key FROM generate_series(1, 3) i")),
 		routing.Get("/broken", from("SELECT i AS id, i::text::uuid AS key FROM generate_series(1, 3) i"))))
 	byID := kicktest.Get[paging.List[row]](app, "/rows?limit=1").Meta.NextCursor

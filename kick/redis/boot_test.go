@@ -20,7 +20,7 @@ import (
 func report(t *testing.T, o redis.Options) (said string, failed bool) {
 	t.Helper()
 	var log record
-	app, err := kick.Config{Logger: log.logger()}.Bootstrap([]kick.Module{{Providers: []di.Provider{di.Value(o), di.Provide(redis.New)}}})
+	app, err := kick.Config{Logger: log.Logger()}.Bootstrap([]kick.Module{{Providers: []di.Provider{di.Value(o), di.Provide(redis.New)}}})
 	if err != nil {
 		return err.Error() + log.String(), true
 	}
@@ -91,7 +91,7 @@ func TestRedisThatTakesNoWritesFailsReadiness(t *testing.T) {
 func TestShutdownKeepsItsDeadlineWhileRedisIsFrozen(t *testing.T) {
 	t.Parallel()
 	server := testserver.Redis(t)
-	a, err := kick.Config{Logger: new(record).logger()}.Bootstrap([]kick.Module{shared(redis.Options{URL: server.URL, Timeout: time.Hour},
+	a, err := kick.Config{Logger: new(record).Logger()}.Bootstrap([]kick.Module{shared(redis.Options{URL: server.URL, Timeout: time.Hour},
 		di.Provide(func(c *redis.Client) *redis.Topic[note] { return redis.NewTopic[note](c, "notes") }))})
 	if err != nil {
 		t.Fatal(err)

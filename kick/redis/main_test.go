@@ -4,16 +4,15 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"log/slog"
 	"os"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
 	goredis "github.com/redis/go-redis/v9"
 	"go.uber.org/goleak"
 
+	"github.com/kickgo/kickgo/internal/testapp"
 	"github.com/kickgo/kickgo/internal/testserver"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/di"
@@ -76,17 +75,8 @@ func awaitReady(t *testing.T, apps ...*kicktest.App) {
 	}
 }
 
-// A record collects text from any goroutine.
-type record struct {
-	mu   sync.Mutex
-	text strings.Builder
-}
-
-func (r *record) Write(p []byte) (int, error) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.text.Write(p)
-}
+// A record collects words and log lines, and can be waited on.
+type record struct{ testapp.Log }
 
 func (r *record) add(word string) { _, _ = r.Write([]byte(word + " ")) }
 
@@ -94,13 +84,7 @@ func (r *record) Printf(_ context.Context, format string, args ...any) {
 	r.add(fmt.Sprintf(format, args...))
 }
 
-func (r *record) String() string {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return strings.TrimSpace(r.text.String())
-}
-
-func (r *record) logger() *slog.Logger { return slog.New(slog.NewTextHandler(r, nil)) }
+func (r *record) String() string { return strings.TrimSpace(r.Log.String()) }
 
 // await returns the text once it has part in it.
 func (r *record) await(t *testing.T, part string) string {

@@ -31,7 +31,7 @@ type peer struct {
 func newPeer(t *testing.T, o redis.Options) *peer {
 	t.Helper()
 	p := &peer{}
-	p.App = kicktest.NewWith(t, kick.Config{Logger: p.log.logger()}, []kick.Module{shared(o, di.Provide(func(c *redis.Client) *redis.Topic[note] {
+	p.App = kicktest.NewWith(t, kick.Config{Logger: p.log.Logger()}, []kick.Module{shared(o, di.Provide(func(c *redis.Client) *redis.Topic[note] {
 		p.Topic = redis.NewTopic[note](c, "notes")
 		p.Listen(func(n note) {
 			if n.Word == "panic" {

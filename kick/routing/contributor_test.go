@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/di"
 	"github.com/kickgo/kickgo/kick/kicktest"
@@ -31,12 +32,12 @@ func TestContributorsRunWidestFirstAndAfterWhatTheyNeed(t *testing.T) {
 	needed := textKey()
 	app := kicktest.New(t, []kick.Module{{
 		Controllers: table{routing.Get("/", gives(""), tr.contributes(textKey(), "route"), tr.contributes(needed, "needed"))}.
-			mount(tr.contributes(textKey(), "controller").Needs(needed)),
+			AtRoot(tr.contributes(textKey(), "controller").Needs(needed)),
 		Options: []routing.Option{tr.contributes(textKey(), "module")},
 		Global:  []routing.Option{tr.contributes(textKey(), "app")},
 	}})
 	app.Do("GET", "/", nil)
-	equal(t, tr.take(), "app, module, needed, controller, route")
+	expect.Equal(t, tr.take(), "app, module, needed, controller, route")
 }
 
 func TestTheNarrowerContributorOfAKeyRunsInPlaceOfTheWider(t *testing.T) {
@@ -44,9 +45,9 @@ func TestTheNarrowerContributorOfAKeyRunsInPlaceOfTheWider(t *testing.T) {
 	var tr trace
 	key := textKey()
 	app := kicktest.New(t, []kick.Module{{Controllers: table{routing.Get("/own", reads(key), tr.contributes(key, "narrow")), routing.Get("/", reads(key))}.
-		mount(tr.contributes(key, "wide"), tr.contributes(textKey(), "other"))}})
-	equal(t, app.Do("GET", "/own", nil).Body+" "+app.Do("GET", "/", nil).Body, "narrow wide")
-	equal(t, tr.take(), "narrow, other, wide, other")
+		AtRoot(tr.contributes(key, "wide"), tr.contributes(textKey(), "other"))}})
+	expect.Equal(t, app.Do("GET", "/own", nil).Body+" "+app.Do("GET", "/", nil).Body, "narrow wide")
+	expect.Equal(t, tr.take(), "narrow, other, wide, other")
 }
 
 func TestSkipAndOnlyPartRoutesBetweenContributors(t *testing.T) {
@@ -54,8 +55,8 @@ func TestSkipAndOnlyPartRoutesBetweenContributors(t *testing.T) {
 	var tr trace
 	key, flag := textKey(), routing.NewFlag("flag")
 	app := kicktest.New(t, []kick.Module{{Controllers: table{routing.Get("/flagged", reads(key), flag), routing.Get("/plain", reads(key))}.
-		mount(tr.contributes(key, "only").Only(flag), tr.contributes(key, "skip").Skip(flag))}})
-	equal(t, app.Do("GET", "/flagged", nil).Body+" "+app.Do("GET", "/plain", nil).Body, "only skip")
+		AtRoot(tr.contributes(key, "only").Only(flag), tr.contributes(key, "skip").Skip(flag))}})
+	expect.Equal(t, app.Do("GET", "/flagged", nil).Body+" "+app.Do("GET", "/plain", nil).Body, "only skip")
 }
 
 func TestAContributorsErrorEndsTheRequest(t *testing.T) {
@@ -63,7 +64,7 @@ func TestAContributorsErrorEndsTheRequest(t *testing.T) {
 	var tr trace
 	refuse := routing.Contribute(textKey(), func(context.Context, none) (string, error) { return "", problem.New(http.StatusPaymentRequired, "pay") })
 	appWith(t, routing.Get("/", gives(""), refuse, tr.contributes(textKey(), "later"))).Do("GET", "/", nil).Problem(http.StatusPaymentRequired)
-	equal(t, tr.take(), "")
+	expect.Equal(t, tr.take(), "")
 }
 
 func TestAContributorTakesServicesFromTheContainer(t *testing.T) {
@@ -78,9 +79,9 @@ func TestAContributorTakesServicesFromTheContainer(t *testing.T) {
 	app := kicktest.New(t, []kick.Module{{
 		Providers: []di.Provider{di.Value("ab"), di.Value(2).Named("count")},
 		Controllers: table{routing.Get("/", reads(key))}.
-			mount(routing.Contribute(key, func(_ context.Context, d deps) (string, error) { return strings.Repeat(d.Text, d.Count), nil })),
+			AtRoot(routing.Contribute(key, func(_ context.Context, d deps) (string, error) { return strings.Repeat(d.Text, d.Count), nil })),
 	}})
-	equal(t, app.Do("GET", "/", nil).Body, "abab")
+	expect.Equal(t, app.Do("GET", "/", nil).Body, "abab")
 }
 
 func TestALateContributorRunsOnlyForValidInputAndCanReadIt(t *testing.T) {
@@ -96,9 +97,9 @@ func TestALateContributorRunsOnlyForValidInputAndCanReadIt(t *testing.T) {
 	app := appWith(t, routing.Get("/", func(context.Context, query) (none, error) { return none{}, nil },
 		routing.Contribute(textKey(), peek).AfterValidation(), routing.Contribute(textKey(), peek)))
 	app.Do("GET", "/?n=9", nil).Problem(http.StatusUnprocessableEntity)
-	equal(t, tr.take(), "{0} false")
+	expect.Equal(t, tr.take(), "{0} false")
 	app.Do("GET", "/?n=3", nil)
-	equal(t, tr.take(), "{0} false, {3} true")
+	expect.Equal(t, tr.take(), "{0} false, {3} true")
 }
 
 func TestReadingAKeyWithNoValueFailsTheRequest(t *testing.T) {
@@ -111,7 +112,7 @@ func TestANilValueStillCountsAsAValue(t *testing.T) {
 	key := routing.NewKey[fmt.Stringer]("nil")
 	app := appWith(t, routing.Get("/", func(ctx context.Context, _ none) (bool, error) { return key.Get(ctx) == nil, nil },
 		routing.Contribute(key, func(context.Context, none) (fmt.Stringer, error) { return nil, nil })))
-	equal(t, kicktest.Get[bool](app, "/"), true)
+	expect.Equal(t, kicktest.Get[bool](app, "/"), true)
 }
 
 func TestAnOverriddenKeyRunsNoContributorAndFinishesNothing(t *testing.T) {
@@ -120,10 +121,10 @@ func TestAnOverriddenKeyRunsNoContributorAndFinishesNothing(t *testing.T) {
 	key := textKey()
 	config := kick.Config{Overrides: []di.Provider{key.Override("fake")}}
 	app := kicktest.NewWith(t, config, []kick.Module{{Controllers: table{routing.Get("/", reads(key), tr.finishes("real", nil), tr.contributes(key, "replaced").
-		Finish(func(context.Context, string, error) error { tr.add("finished"); return nil }))}.mount()}})
-	equal(t, app.Do("GET", "/", nil).Body, "fake")
-	equal(t, tr.take(), "commit real")
+		Finish(func(context.Context, string, error) error { tr.add("finished"); return nil }))}.AtRoot()}})
+	expect.Equal(t, app.Do("GET", "/", nil).Body, "fake")
+	expect.Equal(t, tr.take(), "commit real")
 
 	_, err := config.Bootstrap(nil)
-	equal(t, strings.Contains(fmt.Sprint(err), "the override of text replaces nothing"), true)
+	expect.Equal(t, strings.Contains(fmt.Sprint(err), "the override of text replaces nothing"), true)
 }

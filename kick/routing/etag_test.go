@@ -3,13 +3,12 @@ package routing_test
 import (
 	"context"
 	"io"
-	"mime"
 	"net/http"
 	"strings"
 	"sync"
 	"testing"
-	"testing/iotest"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/kicktest"
 	"github.com/kickgo/kickgo/kick/mcp"
@@ -44,7 +43,7 @@ func counterApp(t *testing.T) *kicktest.App {
 			stored = counter{in.Count, routing.ETagOf(in.Count)}
 			return stored, nil
 		}, mcp.Tool{Name: "write", Description: "Write."}),
-	}.mount()}}, mcp.Adapter(mcp.Options{Name: "test"}))
+	}.AtRoot()}}, mcp.Adapter(mcp.Options{Name: "test"}))
 }
 
 func TestAWriteFromAStaleReadIsRefused(t *testing.T) {
@@ -53,10 +52,10 @@ func TestAWriteFromAStaleReadIsRefused(t *testing.T) {
 	read := app.Do("GET", "/", nil).Header.Get("Etag")
 	app.WithHeader("If-Match", "W/"+read).Do("PUT", "/", `{"count":1}`).Problem(412)
 	written := app.WithHeader("If-Match", `"other", `+read).WithHeader("If-None-Match", "*").Do("PUT", "/", `{"count":1}`)
-	equal(t, written.Status, 200)
+	expect.Equal(t, written.Status, 200)
 	app.WithHeader("If-Match", read).Do("PUT", "/", `{"count":2}`).Problem(412)
 	now := app.WithHeader("If-None-Match", read).Do("GET", "/", nil)
-	equal(t, now.Body+now.Header.Get("Etag"), written.Body+written.Header.Get("Etag"))
+	expect.Equal(t, now.Body+now.Header.Get("Etag"), written.Body+written.Header.Get("Etag"))
 }
 
 func TestAToolCallCanReadModifyAndWriteSafely(t *testing.T) {
@@ -64,10 +63,10 @@ func TestAToolCallCanReadModifyAndWriteSafely(t *testing.T) {
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		session := counterApp(t).MCP(era)
 		read := kicktest.Call[counter](session, "read", nil)
-		equal(t, kicktest.Call[counter](session, "write", counter{1, read.ETag}).Count, 1)
+		expect.Equal(t, kicktest.Call[counter](session, "write", counter{1, read.ETag}).Count, 1)
 		stale := session.Call("write", counter{2, read.ETag})
-		equal(t, stale.IsError && strings.Contains(stale.Text, "read it again"), true)
-		equal(t, kicktest.Call[counter](session, "read", nil).Count, 1)
+		expect.Equal(t, stale.IsError && strings.Contains(stale.Text, "read it again"), true)
+		expect.Equal(t, kicktest.Call[counter](session, "read", nil).Count, 1)
 	})
 }
 
@@ -91,15 +90,15 @@ func TestAReadOfAVersionThatTheCallerHasIs304(t *testing.T) {
 		app := appWith(t, route)
 		for condition, want := range map[string]int{`"v1"`: 304, `W/"v1"`: 304, `"a,b" , "v1"`: 304, `*`: 304, `"v2"`: 200, `"v1`: 200, `"V1"`: 200} {
 			res := app.WithHeader("If-None-Match", condition).Do("GET", "/", nil)
-			equal(t, res.Status, want)
-			equal(t, res.Body == "", want == http.StatusNotModified)
-			equal(t, res.Header.Get("Etag"), `"v1"`)
+			expect.Equal(t, res.Status, want)
+			expect.Equal(t, res.Body == "", want == http.StatusNotModified)
+			expect.Equal(t, res.Header.Get("Etag"), `"v1"`)
 		}
-		equal(t, app.WithHeader("If-None-Match", `"v1"`).Do("HEAD", "/", nil).Status, 304)
+		expect.Equal(t, app.WithHeader("If-None-Match", `"v1"`).Do("HEAD", "/", nil).Status, 304)
 		app.WithHeader("If-Match", `"v2"`).Do("GET", "/", nil).Problem(412)
 	}
 	for _, route := range []routing.Route{routing.Get("/", gives((*counter)(nil))), routing.Get("/", gives(struct{ *counter }{}))} {
-		equal(t, appWith(t, route).WithHeader("If-None-Match", "*").Do("GET", "/", nil).Status, 200)
+		expect.Equal(t, appWith(t, route).WithHeader("If-None-Match", "*").Do("GET", "/", nil).Status, 200)
 	}
 }
 
@@ -107,41 +106,15 @@ func TestAnyTextCanBeAnETag(t *testing.T) {
 	t.Parallel()
 	for _, tag := range []routing.ETag{"7", "a,b", "2027-01-02 15:04", `a"b`, "é\r\nX: y"} {
 		sent := appWith(t, routing.Get("/", gives(counter{ETag: tag}))).Do("GET", "/", nil).Header.Get("Etag")
-		equal(t, strings.ContainsAny(sent[1:len(sent)-1], "\" \r\né"), false)
-		equal(t, routing.IfMatch(sent).Check(tag), nil)
-		equal(t, routing.IfMatch(tag).Check(tag), nil)
-		equal(t, routing.IfMatch(sent).Check(tag+"x") != nil, true)
+		expect.Equal(t, strings.ContainsAny(sent[1:len(sent)-1], "\" \r\né"), false)
+		expect.Equal(t, routing.IfMatch(sent).Check(tag), nil)
+		expect.Equal(t, routing.IfMatch(tag).Check(tag), nil)
+		expect.Equal(t, routing.IfMatch(sent).Check(tag+"x") != nil, true)
 	}
 }
 
 func TestAStarAsksWhetherTheResourceExists(t *testing.T) {
 	t.Parallel()
-	equal(t, routing.IfMatch("*").Check("v1") == nil && routing.IfMatch("*").Check("") != nil && routing.IfMatch("").Check("") == nil, true)
-	equal(t, routing.IfNoneMatch("*").Check("v1") != nil && routing.IfNoneMatch("*").Check("") == nil && routing.IfNoneMatch("").Check("v1") == nil, true)
-}
-
-func TestADownloadResumesOnlyTheSameVersion(t *testing.T) {
-	t.Parallel()
-	app := appWith(t, routing.Get("/", tagged("v1", func() routing.File { return routing.File{Content: strings.NewReader("0123")} }))).WithHeader("Range", "bytes=2-")
-	equal(t, app.WithHeader("If-Range", `"v1"`).Do("GET", "/", nil).Body, "23")
-	equal(t, app.WithHeader("If-Range", `"v0"`).Do("GET", "/", nil).Body, "0123")
-}
-
-func TestADownloadsNameIsMadeSafe(t *testing.T) {
-	t.Parallel()
-	for name, want := range map[string]string{
-		"résumé 日本;'+.pdf": "résumé 日本;'+.pdf", `a"; x="b.txt`: "a_; x=_b.txt", "a\r\nX-Y\x00.txt": "aX-Y.txt", "../..": "download", "50%2F.txt": "50%2F.txt",
-	} {
-		header := appWith(t, routing.Get("/", gives(routing.File{Name: name, Content: strings.NewReader("")}))).Do("GET", "/", nil).Header.Get("Content-Disposition")
-		kind, params, err := mime.ParseMediaType(header)
-		equal(t, err, nil)
-		equal(t, kind+" "+params["filename"], "attachment "+want)
-		equal(t, strings.Contains(header, "filename=") && !strings.ContainsFunc(header, func(r rune) bool { return r < ' ' || r > '~' }), true)
-	}
-}
-
-func TestHeadDoesNotReadAFile(t *testing.T) {
-	t.Parallel()
-	res := appWith(t, routing.Get("/", gives(routing.File{Name: "a.png", Inline: true, Content: iotest.ErrReader(io.ErrClosedPipe)}))).Do("HEAD", "/", nil)
-	equal(t, summary(res)+res.Header.Get("Content-Disposition"), "200|image/png|inline; filename=a.png")
+	expect.Equal(t, routing.IfMatch("*").Check("v1") == nil && routing.IfMatch("*").Check("") != nil && routing.IfMatch("").Check("") == nil, true)
+	expect.Equal(t, routing.IfNoneMatch("*").Check("v1") != nil && routing.IfNoneMatch("*").Check("") == nil && routing.IfNoneMatch("").Check("v1") == nil, true)
 }

@@ -11,6 +11,7 @@ import (
 	"net/http/httptest"
 	"strings"
 
+	"github.com/kickgo/kickgo/internal/testapp"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/routing"
 )
@@ -26,7 +27,7 @@ func ExampleUpload() {
 	}
 	route := routing.Post("/attachments", attach, routing.BodyLimit(6<<20))
 
-	app, err := kick.Config{NoRequestLog: true}.Bootstrap([]kick.Module{{Controllers: table{route}.mount()}})
+	app, err := kick.Config{NoRequestLog: true}.Bootstrap(testapp.Modules(route))
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -60,7 +61,7 @@ func ExampleETag() {
 		return page, nil
 	}
 
-	app, err := kick.Config{NoRequestLog: true}.Bootstrap([]kick.Module{{Controllers: table{routing.Put("/page", edit)}.mount()}})
+	app, err := kick.Config{NoRequestLog: true}.Bootstrap(testapp.Modules(routing.Put("/page", edit)))
 	if err != nil {
 		log.Fatal(err)
 	}

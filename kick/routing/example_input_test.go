@@ -14,9 +14,9 @@ import (
 	"github.com/kickgo/kickgo/kick/routing"
 )
 
-// inSend boots an app with one route, and returns its answer to a request.
-func inSend(route routing.Route, target, body string) string {
-	app, err := inConfig.Bootstrap(inModules(route))
+// answerTo boots an app with one route, and returns its answer to a request.
+func answerTo(route routing.Route, target, body string) string {
+	app, err := quiet.Bootstrap(withEvenRule(route))
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -40,8 +40,8 @@ func Example_input() {
 		return fmt.Sprintf("%+v", in), nil
 	})
 
-	fmt.Println(inSend(route, "/home?dry_run=true", `{"title":"Sweep"}`))
-	fmt.Println(inSend(route, "/home", `{"title":""}`))
+	fmt.Println(answerTo(route, "/home?dry_run=true", `{"title":"Sweep"}`))
+	fmt.Println(answerTo(route, "/home", `{"title":""}`))
 	// Output:
 	// {Project:home DryRun:true Title:Sweep Priority:3}
 	// {"title":"Unprocessable Entity","status":422,"detail":"title must not be empty","errors":[{"field":"title","message":"must not be empty"}]}
@@ -56,7 +56,7 @@ func Example_wholeBody() {
 		return fmt.Sprint(in.ID, in.Tags), nil
 	})
 
-	fmt.Println(inSend(route, "/7/tags", `["home","urgent"]`))
+	fmt.Println(answerTo(route, "/7/tags", `["home","urgent"]`))
 	// Output: 7 [home urgent]
 }
 
@@ -73,9 +73,9 @@ func ExampleNullable() {
 		return task, nil
 	})
 
-	fmt.Println(inSend(route, "/task", `{}`))
-	fmt.Println(inSend(route, "/task", `{"assignee":"bo"}`))
-	fmt.Println(inSend(route, "/task", `{"assignee":null}`))
+	fmt.Println(answerTo(route, "/task", `{}`))
+	fmt.Println(answerTo(route, "/task", `{"assignee":"bo"}`))
+	fmt.Println(answerTo(route, "/task", `{"assignee":null}`))
 	// Output:
 	// {"assignee":"ada"}
 	// {"assignee":"bo"}
@@ -93,6 +93,6 @@ func Example_ownErrors() {
 		return "", fmt.Errorf("opening reports/7.txt: %w", fs.ErrNotExist)
 	}, notFound)
 
-	fmt.Println(inSend(route, "/report", ""))
+	fmt.Println(answerTo(route, "/report", ""))
 	// Output: {"title":"Not Found","status":404,"detail":"there is no such report"}
 }

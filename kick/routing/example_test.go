@@ -16,6 +16,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/kickgo/kickgo/internal/testapp"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/problem"
 	"github.com/kickgo/kickgo/kick/routing"
@@ -24,7 +25,7 @@ import (
 // try sends a request such as "POST /x {}" to an app of one route, and prints the status,
 // the named headers and the body of its answer.
 func try(route routing.Route, request string, headers ...string) {
-	app, err := kick.Config{NoRequestLog: true}.Bootstrap([]kick.Module{{Controllers: table{route}.mount()}})
+	app, err := kick.Config{NoRequestLog: true}.Bootstrap(testapp.Modules(route))
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/labstack/echo/v4"
 	"github.com/labstack/echo/v4/middleware"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/kicktest"
 	"github.com/kickgo/kickgo/kick/problem"
@@ -63,7 +64,7 @@ func TestValuesFinishInReverseBeforeTheResponseBegins(t *testing.T) {
 	var tr trace
 	app := appWith(t, routing.Post("/", gives("made"), routing.Status(201), tr.finishes("late", nil).AfterValidation(), tr.finishes("a", nil), tr.finishes("b", nil)))
 	app.ServeHTTP(spy{httptest.NewRecorder(), &tr}, httptest.NewRequest(http.MethodPost, "/", nil))
-	equal(t, tr.take(), "commit late, commit b, commit a, Created")
+	expect.Equal(t, tr.take(), "commit late, commit b, commit a, Created")
 }
 
 func TestAFailedCommitReplacesEverySortOfResponse(t *testing.T) {
@@ -104,14 +105,14 @@ func TestAFailedCommitReplacesEverySortOfResponse(t *testing.T) {
 					return "", nil
 				})
 				app := kicktest.NewWith(t, kick.Config{Middleware: global}, []kick.Module{{
-					Controllers: table{route()}.mount(tr.finishes("a", nil), tr.finishes("b", problem.New(http.StatusConflict, "try again")), login)}})
+					Controllers: table{route()}.AtRoot(tr.finishes("a", nil), tr.finishes("b", problem.New(http.StatusConflict, "try again")), login)}})
 				res := app.WithHeader("Accept-Encoding", "gzip").Do("POST", "/", nil)
-				equal(t, res.Problem(http.StatusConflict).Detail, "try again")
-				equal(t, tr.take(), "commit b, roll back a")
+				expect.Equal(t, res.Problem(http.StatusConflict).Detail, "try again")
+				expect.Equal(t, tr.take(), "commit b, roll back a")
 				for _, header := range []string{"Set-Cookie", "Location", "Content-Disposition", "Content-Encoding"} {
-					equal(t, res.Header.Get(header), "")
+					expect.Equal(t, res.Header.Get(header), "")
 				}
-				equal(t, res.Header.Get("X-Mark")+" "+res.Header.Get("X-Content-Type-Options"), "kept nosniff")
+				expect.Equal(t, res.Header.Get("X-Mark")+" "+res.Header.Get("X-Content-Type-Options"), "kept nosniff")
 			})
 		}
 	}
@@ -137,9 +138,9 @@ func TestAFailedRequestRollsBack(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			var tr trace
-			app := kicktest.New(t, []kick.Module{{Controllers: table{c.route}.mount(tr.finishes("tx", nil))}})
-			equal(t, app.Do("GET", "/", nil).Status, c.status)
-			equal(t, tr.take(), "roll back tx")
+			app := kicktest.New(t, []kick.Module{{Controllers: table{c.route}.AtRoot(tr.finishes("tx", nil))}})
+			expect.Equal(t, app.Do("GET", "/", nil).Status, c.status)
+			expect.Equal(t, tr.take(), "roll back tx")
 		})
 	}
 }
@@ -152,8 +153,8 @@ func TestACallerWhoHangsUpRollsBackUnderALiveContext(t *testing.T) {
 	app := appWith(t, routing.Post("/", func(context.Context, none) (string, error) { hangUp(); return "made", nil }, tr.finishes("tx", nil)))
 	w := httptest.NewRecorder()
 	app.ServeHTTP(w, httptest.NewRequestWithContext(ctx, http.MethodPost, "/", nil))
-	equal(t, w.Code, 499)
-	equal(t, tr.take(), "roll back tx")
+	expect.Equal(t, w.Code, 499)
+	expect.Equal(t, tr.take(), "roll back tx")
 }
 
 func TestMiddlewareThatReleasesItsOwnContextDoesNotCauseARollBack(t *testing.T) {
@@ -161,8 +162,8 @@ func TestMiddlewareThatReleasesItsOwnContextDoesNotCauseARollBack(t *testing.T) 
 	var tr trace
 	// Gzip holds the status back until the timeout inside it has been released.
 	app := appWith(t, routing.Delete("/", gives(none{}), tr.finishes("tx", nil), routing.Use(middleware.Gzip()), timeout(time.Hour)))
-	equal(t, app.WithHeader("Accept-Encoding", "gzip").Do("DELETE", "/", nil).Status, http.StatusNoContent)
-	equal(t, tr.take(), "commit tx")
+	expect.Equal(t, app.WithHeader("Accept-Encoding", "gzip").Do("DELETE", "/", nil).Status, http.StatusNoContent)
+	expect.Equal(t, tr.take(), "commit tx")
 }
 
 func TestNoValueIsOpenedOnceItCouldNotBeFinished(t *testing.T) {
@@ -173,5 +174,5 @@ func TestNoValueIsOpenedOnceItCouldNotBeFinished(t *testing.T) {
 	})
 	late := tr.contributes(textKey(), "opened").AfterValidation().Finish(func(context.Context, string, error) error { return nil })
 	appWith(t, routing.Post("/", gives(""), eager, late)).Do("POST", "/", nil)
-	equal(t, tr.take(), "")
+	expect.Equal(t, tr.take(), "")
 }

@@ -12,16 +12,16 @@ import (
 	"github.com/kickgo/kickgo/kick/routing"
 )
 
-type inItem struct {
+type lineItem struct {
 	Name string `json:"name" validate:"required"`
 }
 
 func TestInputBodyFaultsHaveTheirOwnStatuses(t *testing.T) {
 	t.Parallel()
 	const good, sendJSON = `{"items":[{"name":"é"}]}`, "; send it with the header Content-Type: application/json"
-	inRun(t, routing.Post("/x", inEcho[struct {
-		Items []inItem `json:"items"`
-	}]), []inCase{
+	runInputCases(t, routing.Post("/x", echoInput[struct {
+		Items []lineItem `json:"items"`
+	}]), []inputCase{
 		{"a BOM and CRLF", "POST /x", "", "\ufeff" + good + "\r\n", good},
 		{"a media type in capitals", "POST /x", "Content-Type: Application/JSON; charset=UTF-8", good, good},
 		{"a JSON suffix", "POST /x", "Content-Type: application/merge-patch+json", good, good},
@@ -40,19 +40,19 @@ func TestInputBodyFaultsHaveTheirOwnStatuses(t *testing.T) {
 
 func TestInputCanBeTheWholeBody(t *testing.T) {
 	t.Parallel()
-	inRun(t, routing.Post("/:id", inEcho[struct {
-		ID    int      `path:"id"`
-		Items []inItem `body:"" validate:"min=1"`
-	}]), []inCase{
+	runInputCases(t, routing.Post("/:id", echoInput[struct {
+		ID    int        `path:"id"`
+		Items []lineItem `body:"" validate:"min=1"`
+	}]), []inputCase{
 		{"an array", "POST /1", "", `[{"name":"a"}]`, `{"ID":1,"Items":[{"name":"a"}]}`},
 		{"a rule on an item", "POST /1", "", `[{}]`, "422 [0].name is required"},
 		{"a rule on the body", "POST /1", "", `[]`, "422 body must have at least 1 item"},
 	})
-	inRun(t, routing.Post("/x", inEcho[[]int]), []inCase{
+	runInputCases(t, routing.Post("/x", echoInput[[]int]), []inputCase{
 		{"an input that is no struct", "POST /x", "", `[1]`, `[1]`},
 		{"which is required", "POST /x", "", nil, "422 body is required"},
 	})
-	inRun(t, routing.Post("/x", inEcho[[]byte]), []inCase{{"raw bytes", "POST /x", "Content-Type: image/png", "\x89PNG", `"iVBORw=="`}})
+	runInputCases(t, routing.Post("/x", echoInput[[]byte]), []inputCase{{"raw bytes", "POST /x", "Content-Type: image/png", "\x89PNG", `"iVBORw=="`}})
 }
 
 func TestInputCanBeAForm(t *testing.T) {
@@ -61,10 +61,10 @@ func TestInputCanBeAForm(t *testing.T) {
 	part := func(disposition string) string {
 		return "--b\r\nContent-Disposition: form-data; " + disposition + "\r\n\r\nAda\r\n--b--\r\n"
 	}
-	inRun(t, routing.Post("/x", inEcho[struct {
+	runInputCases(t, routing.Post("/x", echoInput[struct {
 		Name string `form:"name" validate:"max=5"`
 		Age  int    `form:"age" default:"1"`
-	}]), []inCase{
+	}]), []inputCase{
 		{"unknown and empty fields", "POST /x?age=9", form, "name=A+b&age=&csrf=t", `{"Name":"A b","Age":1}`},
 		{"a BOM", "POST /x", form, "\ufeffname=Ada", `{"Name":"Ada","Age":1}`},
 		{"rules", "POST /x", form, "name=Adelaide&age=x", "422 age must be an integer | name must have at most 5 characters"},
@@ -77,7 +77,7 @@ func TestInputCanBeAForm(t *testing.T) {
 
 func TestInputLimitHoldsWithoutADeclaredLength(t *testing.T) {
 	t.Parallel()
-	app := kicktest.NewWith(t, inConfig, inModules(routing.Post("/x", inEcho[[]byte], routing.BodyLimit(2000))))
+	app := kicktest.NewWith(t, quiet, withEvenRule(routing.Post("/x", echoInput[[]byte], routing.BodyLimit(2000))))
 	for size, want := range map[int]int{2000: http.StatusOK, 2001: http.StatusRequestEntityTooLarge} {
 		w := httptest.NewRecorder()
 		app.ServeHTTP(w, httptest.NewRequest(http.MethodPost, "/x", io.MultiReader(strings.NewReader(strings.Repeat("x", size)))))
@@ -90,7 +90,7 @@ func TestInputLimitHoldsWithoutADeclaredLength(t *testing.T) {
 func TestInputBindingLeavesTheExactBytesReadable(t *testing.T) {
 	t.Parallel()
 	const body = "{ \"name\" : \"\\u0061\" }\r\n"
-	inRun(t, routing.Post("/x", func(ctx context.Context, _ inItem) (string, error) {
+	runInputCases(t, routing.Post("/x", func(ctx context.Context, _ lineItem) (string, error) {
 		var all []byte
 		for range 2 {
 			if _, err := routing.Body(ctx); err != nil {
@@ -102,7 +102,7 @@ func TestInputBindingLeavesTheExactBytesReadable(t *testing.T) {
 			}
 		}
 		return string(all), nil
-	}), []inCase{{"twice", "POST /x", "", body, body + body}})
+	}), []inputCase{{"twice", "POST /x", "", body, body + body}})
 }
 
 func TestInputFromTheQueryLeavesAnUploadUnread(t *testing.T) {
@@ -111,7 +111,7 @@ func TestInputFromTheQueryLeavesAnUploadUnread(t *testing.T) {
 		Name string `query:"name"`
 	}
 	upload := strings.NewReader(strings.Repeat("x", 100<<10))
-	app := kicktest.NewWith(t, inConfig, inModules(routing.Post("/x", func(context.Context, input) (int, error) { return upload.Len(), nil })))
+	app := kicktest.NewWith(t, quiet, withEvenRule(routing.Post("/x", func(context.Context, input) (int, error) { return upload.Len(), nil })))
 	w := httptest.NewRecorder()
 	app.ServeHTTP(w, httptest.NewRequest(http.MethodPost, "/x?name=a", upload))
 	if w.Body.String() != "102400" {

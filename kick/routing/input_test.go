@@ -15,34 +15,30 @@ import (
 	"github.com/kickgo/kickgo/kick/validate"
 )
 
-type inRoutes []routing.Route
+var quiet = kick.Config{Logger: slog.New(slog.DiscardHandler)}
 
-func (r inRoutes) Routes() []routing.Route { return r }
-
-var inConfig = kick.Config{Prefix: kick.NoPrefix, Version: kick.NoVersion, Logger: slog.New(slog.DiscardHandler)}
-
-func inModules(routes ...routing.Route) []kick.Module {
+func withEvenRule(routes ...routing.Route) []kick.Module {
 	return []kick.Module{{
 		Name:        "input",
-		Controllers: []kick.Mount{kick.Controller("/", func() inRoutes { return routes })},
+		Controllers: table(routes).AtRoot(),
 		Rules:       []validate.Rule{validate.NewRule("even", "must be even", func(n int) bool { return n%2 == 0 })},
 	}}
 }
 
-// inEcho answers with its input as JSON.
-func inEcho[In any](_ context.Context, in In) (json.RawMessage, error) { return json.Marshal(in) }
+// echoInput answers with its input as JSON.
+func echoInput[In any](_ context.Context, in In) (json.RawMessage, error) { return json.Marshal(in) }
 
-// An inCase is a request, and the input that the handler sees or the status and faults.
-type inCase struct {
+// An inputCase is a request, and the input that the handler sees or the status and faults.
+type inputCase struct {
 	name, request string
 	header        string // name: value
 	body          any
 	want          string
 }
 
-func inRun(t *testing.T, route routing.Route, cases []inCase) {
+func runInputCases(t *testing.T, route routing.Route, cases []inputCase) {
 	t.Helper()
-	app := kicktest.NewWith(t, inConfig, inModules(route))
+	app := kicktest.NewWith(t, quiet, withEvenRule(route))
 	for _, tt := range cases {
 		t.Run(tt.name, func(t *testing.T) {
 			t.Parallel()
@@ -81,7 +77,7 @@ func TestInputFieldsHaveOneSourceEach(t *testing.T) {
 		Title  string `json:"title,omitzero" validate:"max=3"`
 		Pairs  int    `json:"pairs,omitzero" validate:"even"`
 	}
-	inRun(t, routing.Put("/:id", inEcho[input]), []inCase{
+	runInputCases(t, routing.Put("/:id", echoInput[input]), []inputCase{
 		{"a path keeps its digits", "PUT /9007199254740993", "", nil, `{"id":9007199254740993}`},
 		{"a query beside a body", "PUT /1?dry_run=true", "", `{"title":"a"}`, `{"id":1,"DryRun":true,"title":"a"}`},
 		{"a header in any case", "PUT /1", "X-KEY: k", nil, `{"id":1,"Key":"k"}`},
@@ -93,12 +89,12 @@ func TestInputFieldsHaveOneSourceEach(t *testing.T) {
 			`422 id must be an integer | dry_run must be true or false | titel is not a known field; did you mean "title"? | ` +
 				"title must have at most 3 characters | pairs must be even"},
 	})
-	inRun(t, routing.Put("/:id", inEcho[*input], routing.IgnoreUnknown), []inCase{
+	runInputCases(t, routing.Put("/:id", echoInput[*input], routing.IgnoreUnknown), []inputCase{
 		{"IgnoreUnknown skips, and still fills nothing", "PUT /1", "", `{"id":2,"titel":"a"}`, `{"id":1}`},
 	})
-	inRun(t, routing.Post("/x", inEcho[struct {
+	runInputCases(t, routing.Post("/x", echoInput[struct {
 		DryRun bool `query:"dry_run"`
-	}]), []inCase{
+	}]), []inputCase{
 		{"a query field in an unread body", "POST /x", "", `{"dry_run":true}`, "422 dry_run belongs in the query, not in the body"},
 		{"any other unread body", "POST /x?dry_run=1", "", `not JSON`, `{"DryRun":true}`},
 	})
@@ -116,7 +112,7 @@ func TestInputFromTheQueryIsReadAsPeopleTypeIt(t *testing.T) {
 		Wait   time.Duration  `query:"wait" json:",omitzero"`
 		Filter map[string]int `query:"filter" json:",omitzero"`
 	}
-	inRun(t, routing.Get("/x", inEcho[input]), []inCase{
+	runInputCases(t, routing.Get("/x", echoInput[input]), []inputCase{
 		{"brackets in a name", "GET /x?page%5Bsize%5D=5", "", nil, `{"Size":5}`},
 		{"a sent zero is checked", "GET /x?page[size]=0", "", nil, "422 page[size] must be at least 1"},
 		{"an empty number is absent", "GET /x?page[size]=&n=&since=", "", nil, `{}`},
@@ -143,7 +139,7 @@ func TestInputTellsAbsentFromZero(t *testing.T) {
 		Agreed bool `json:"agreed" validate:"required"`
 		Notify bool `json:"notify" default:"true"`
 	}
-	inRun(t, routing.Post("/x", inEcho[input]), []inCase{
+	runInputCases(t, routing.Post("/x", echoInput[input]), []inputCase{
 		{"zeros are kept", "POST /x?limit=0", "", `{"agreed":false,"notify":false}`, `{"Limit":0,"agreed":false,"notify":false}`},
 		{"defaults fill the rest", "POST /x", "", `{"agreed":true}`, `{"Limit":20,"agreed":true,"notify":true}`},
 		{"a required bool is left out", "POST /x", "", `{}`, "422 agreed is required"},
@@ -167,42 +163,42 @@ func TestInputMistakesStopBootAndNameTheRouteAndField(t *testing.T) {
 		}
 	}
 	for want, route := range map[string]routing.Route{
-		`POST /x: field Title has the unknown rule "requird"`: routing.Post("/x", inEcho[struct {
+		`POST /x: field Title has the unknown rule "requird"`: routing.Post("/x", echoInput[struct {
 			Title string `validate:"requird"`
 		}]),
-		`GET /:id: field ID takes the path parameter "ID", which the pattern lacks` + "\n  did you mean \"id\"?": routing.Get("/:id", inEcho[struct {
+		`GET /:id: field ID takes the path parameter "ID", which the pattern lacks` + "\n  did you mean \"id\"?": routing.Get("/:id", echoInput[struct {
 			ID int `path:"ID"`
 		}]),
-		`GET /x: field N has the default "0", but it must be at least 1`: routing.Get("/x", inEcho[struct {
+		`GET /x: field N has the default "0", but it must be at least 1`: routing.Get("/x", echoInput[struct {
 			N int `query:"n" default:"0" validate:"min=1"`
 		}]),
-		"field ID has a default, but a path parameter is never absent": routing.Get("/:id", inEcho[struct {
+		"field ID has a default, but a path parameter is never absent": routing.Get("/:id", echoInput[struct {
 			ID int `path:"id" default:"1"`
 		}]),
-		"field Far has a default, which would overwrite the stored value": routing.Patch("/x", inEcho[deep]),
-		"field Q is part of the body, which a GET does not have":          routing.Get("/x", inEcho[struct{ Q string }]),
-		"field N has both a query and a header tag": routing.Get("/x", inEcho[struct {
+		"field Far has a default, which would overwrite the stored value": routing.Patch("/x", echoInput[deep]),
+		"field Q is part of the body, which a GET does not have":          routing.Get("/x", echoInput[struct{ Q string }]),
+		"field N has both a query and a header tag": routing.Get("/x", echoInput[struct {
 			N int `query:"n" header:"N"`
 		}]),
-		`field B has the query name "n", as field A does`: routing.Get("/x", inEcho[struct {
+		`field B has the query name "n", as field A does`: routing.Get("/x", echoInput[struct {
 			A, B int `query:"n"`
 		}]),
-		"field A (form) and field B (json) cannot share the body": routing.Post("/x", inEcho[struct {
+		"field A (form) and field B (json) cannot share the body": routing.Post("/x", echoInput[struct {
 			A int `form:"a"`
 			B int `json:"b"`
 		}]),
-		"field ID has echo's param tag": routing.Put("/:id", inEcho[struct {
+		"field ID has echo's param tag": routing.Put("/:id", echoInput[struct {
 			ID int `param:"id" json:"id"`
 		}]),
-		"field Host takes the Host header": routing.Get("/x", inEcho[struct {
+		"field Host takes the Host header": routing.Get("/x", echoInput[struct {
 			Host string `header:"host"`
 		}]),
-		"so the path tag on its field ID has no effect": routing.Put("/:id", inEcho[struct {
+		"so the path tag on its field ID has no effect": routing.Put("/:id", echoInput[struct {
 			time.Time
 			ID int `path:"id"`
 		}]),
 	} {
-		_, err := inConfig.Bootstrap(inModules(route))
+		_, err := quiet.Bootstrap(withEvenRule(route))
 		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "input_test.go:") {
 			t.Errorf("got %v\nwant %s", err, want)
 		}

@@ -8,11 +8,10 @@ import (
 	"net/http"
 	"strings"
 	"testing"
-	"testing/iotest"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/kicktest"
 	"github.com/kickgo/kickgo/kick/problem"
@@ -39,7 +38,7 @@ func TestAnOutputsTypeDecidesHowItIsSent(t *testing.T) {
 		`201|image/png|hello`:                 routing.Get("/", gives(routing.File{Name: "a.png", Content: strings.NewReader("hello")}), routing.Status(201)),
 		`200|application/octet-stream|`:       routing.Get("/", gives(&routing.File{Content: io.MultiReader()})),
 	} {
-		equal(t, summary(appWith(t, route).Do("GET", "/", nil)), want)
+		expect.Equal(t, summary(appWith(t, route).Do("GET", "/", nil)), want)
 	}
 }
 
@@ -53,8 +52,8 @@ func TestAHandlerSetsStatusHeadersAndCookies(t *testing.T) {
 		}
 		return routing.Request(ctx).URL.RawQuery, nil
 	}, routing.Status(201))).Do("GET", "/?q", nil)
-	equal(t, summary(res), "202|text/html|q")
-	equal(t, len(res.Header["Set-Cookie"]), 2)
+	expect.Equal(t, summary(res), "202|text/html|q")
+	expect.Equal(t, len(res.Header["Set-Cookie"]), 2)
 }
 
 func TestOutsideARequestTheAccessorsAreHarmless(t *testing.T) {
@@ -63,7 +62,7 @@ func TestOutsideARequestTheAccessorsAreHarmless(t *testing.T) {
 	routing.SetStatus(ctx, 201)
 	routing.Header(ctx).Set("A", "b")
 	_, err := routing.Body(ctx)
-	equal(t, err != nil && routing.Request(ctx) == nil && routing.RequestID(ctx)+routing.RouteOf(ctx).Path()+routing.ClientOf(ctx).Host == "", true)
+	expect.Equal(t, err != nil && routing.Request(ctx) == nil && routing.RequestID(ctx)+routing.RouteOf(ctx).Path()+routing.ClientOf(ctx).Host == "", true)
 }
 
 func TestAnErrorDropsTheHeadersThatDescribedTheAnswer(t *testing.T) {
@@ -76,8 +75,8 @@ func TestAnErrorDropsTheHeadersThatDescribedTheAnswer(t *testing.T) {
 			return none{}, &problem.Problem{Status: http.StatusTooManyRequests, Header: http.Header{"retry-after": {"3"}}}
 		})).Do("GET", "/", nil)
 		res.Problem(http.StatusTooManyRequests)
-		equal(t, res.Header.Get("Etag")+res.Header.Get("Location")+res.Header.Get("Content-Encoding")+res.Header.Get("Retry-After"), "3")
-		equal(t, res.Header.Get("Cache-Control"), want)
+		expect.Equal(t, res.Header.Get("Etag")+res.Header.Get("Location")+res.Header.Get("Content-Encoding")+res.Header.Get("Retry-After"), "3")
+		expect.Equal(t, res.Header.Get("Cache-Control"), want)
 	}
 }
 
@@ -96,60 +95,16 @@ func TestErrorsAreMappedNarrowestFirst(t *testing.T) {
 		routing.Get("/410", failsWith(io.EOF), maps(io.EOF, 410)),
 		routing.Get("/409", failsWith(fmt.Errorf("saving: %w", &problem.Problem{Status: 409, Cause: io.EOF}))),
 		routing.Get("/500", failsWith(io.EOF), routing.MapError(func(error) *problem.Problem { panic("oops") })),
-	}.mount()}})
+	}.AtRoot()}})
 	for _, status := range []int{404, 410, 409, 500} {
 		app.Do("GET", fmt.Sprint("/", status), nil).Problem(status)
-	}
-}
-
-type closeCounter struct {
-	io.ReadSeeker
-	closed *int
-}
-
-func (c closeCounter) Close() error { *c.closed++; return nil }
-
-func TestAFileServesRangesAndConditionsAndIsClosed(t *testing.T) {
-	t.Parallel()
-	closed := 0
-	app := appWith(t, routing.Get("/", func(context.Context, none) (routing.File, error) {
-		return routing.File{Name: `..\up/a b.png`, ModTime: time.Unix(1e9, 0), Content: closeCounter{strings.NewReader("0123456789"), &closed}}, nil
-	}))
-	whole := app.Do("GET", "/", nil)
-	equal(t, whole.Header.Get("Content-Disposition"), `attachment; filename="a b.png"`)
-	equal(t, summary(app.Do("HEAD", "/", nil)), "200|image/png|")
-	equal(t, summary(app.WithHeader("Range", "bytes=2-4").Do("GET", "/", nil)), "206|image/png|234")
-	equal(t, summary(app.WithHeader("If-Modified-Since", whole.Header.Get("Last-Modified")).Do("GET", "/", nil)), "304||")
-	beyond := app.WithHeader("Range", "bytes=50-").Do("GET", "/", nil)
-	beyond.Problem(http.StatusRequestedRangeNotSatisfiable)
-	equal(t, beyond.Header.Get("Content-Range"), "bytes */10")
-	equal(t, closed, 5)
-}
-
-func TestAFileThatCannotBeReadNeverPassesForWhole(t *testing.T) {
-	t.Parallel()
-	failing := iotest.ErrReader(errors.New("bad disk"))
-	app := appWith(t, routing.Get("/empty", gives(routing.File{})), routing.Get("/first", gives(routing.File{Content: failing})),
-		routing.Get("/later", gives(routing.File{Content: io.MultiReader(strings.NewReader("half"), failing)})),
-		routing.Get("/seeker", gives(routing.File{Content: struct {
-			io.Reader
-			io.Seeker
-		}{failing, strings.NewReader("whole")}})))
-	app.Do("GET", "/empty", nil).Problem(http.StatusInternalServerError)
-	app.Do("GET", "/first", nil).Problem(http.StatusInternalServerError)
-	for _, path := range []string{"/later", "/seeker"} {
-		res, err := app.Client().Get("http://localhost" + path)
-		if err == nil {
-			err = res.Body.Close()
-		}
-		equal(t, errors.Is(err, io.ErrUnexpectedEOF), true)
 	}
 }
 
 func TestHeadDoesNotStartAStream(t *testing.T) {
 	t.Parallel()
 	app := appWith(t, routing.Get("/", gives(routing.Stream{ContentType: "text/csv", Write: func(context.Context, io.Writer) error { panic("started") }})))
-	equal(t, summary(app.Do("HEAD", "/", nil)), "200|text/csv|")
+	expect.Equal(t, summary(app.Do("HEAD", "/", nil)), "200|text/csv|")
 }
 
 func TestAGuardAndTheHandlerBothGetTheBodysExactBytes(t *testing.T) {
@@ -168,6 +123,6 @@ func TestAGuardAndTheHandlerBothGetTheBodysExactBytes(t *testing.T) {
 		routing.Use(func(next echo.HandlerFunc) echo.HandlerFunc {
 			return func(c echo.Context) error { return errors.Join(see(c.Request().Context()), next(c)) }
 		})))
-	equal(t, app.Do("POST", "/", sent).Body, "paid")
-	equal(t, tr.take(), sent+", "+sent)
+	expect.Equal(t, app.Do("POST", "/", sent).Body, "paid")
+	expect.Equal(t, tr.take(), sent+", "+sent)
 }

@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/kicktest"
 	"github.com/kickgo/kickgo/kick/routing"
@@ -55,9 +56,9 @@ func TestHowAPathIsEscapedDoesNotChangeItsRoute(t *testing.T) {
 		"/tasks/export": "export", "/tasks/%65xport": "export", "/caf%c3%a9/1/menu": "id 1", "/caf%c3%a9/a%2fb/menu": "id a/b",
 		"/files/a/b%20c": "rest a/b c", "/files/a%2Fb/50%25": "rest a/b/50%",
 	} {
-		equal(t, app.Do("GET", path, nil).Body, want)
+		expect.Equal(t, app.Do("GET", path, nil).Body, want)
 	}
-	equal(t, app.Do("POST", "/tasks:purge", nil).Body, "purge")
+	expect.Equal(t, app.Do("POST", "/tasks:purge", nil).Body, "purge")
 }
 
 func TestAPathThatFitsNoPatternIs404(t *testing.T) {
@@ -68,7 +69,7 @@ func TestAPathThatFitsNoPatternIs404(t *testing.T) {
 			t.Errorf("%s: got %d %s", path, res.Status, res.Body)
 		}
 	}
-	equal(t, strings.HasSuffix(app.Do("GET", "/tasks/1/", nil).Problem(http.StatusNotFound).Detail, "leave out the slash at its end"), true)
+	expect.Equal(t, strings.HasSuffix(app.Do("GET", "/tasks/1/", nil).Problem(http.StatusNotFound).Detail, "leave out the slash at its end"), true)
 }
 
 func TestAWrongMethodIs405AndOptionsListsTheRightOnes(t *testing.T) {
@@ -76,15 +77,15 @@ func TestAWrongMethodIs405AndOptionsListsTheRightOnes(t *testing.T) {
 	app := tasksApp(t)
 	wrong, options := app.Do("PUT", "/tasks/1", nil), app.Do("OPTIONS", "/tasks/1", nil)
 	wrong.Problem(http.StatusMethodNotAllowed)
-	equal(t, options.Status, http.StatusNoContent)
-	equal(t, wrong.Header.Get("Allow"), "DELETE, GET, HEAD, OPTIONS")
-	equal(t, options.Header.Get("Allow"), "DELETE, GET, HEAD, OPTIONS")
+	expect.Equal(t, options.Status, http.StatusNoContent)
+	expect.Equal(t, wrong.Header.Get("Allow"), "DELETE, GET, HEAD, OPTIONS")
+	expect.Equal(t, options.Header.Get("Allow"), "DELETE, GET, HEAD, OPTIONS")
 }
 
 func TestAGetRouteAnswersHeadWithoutABody(t *testing.T) {
 	t.Parallel()
 	res := tasksApp(t).Do("HEAD", "/tasks/1", nil)
-	equal(t, fmt.Sprintf("%d %s %q", res.Status, res.Header.Get("Content-Type"), res.Body), `200 text/plain; charset=utf-8 ""`)
+	expect.Equal(t, fmt.Sprintf("%d %s %q", res.Status, res.Header.Get("Content-Type"), res.Body), `200 text/plain; charset=utf-8 ""`)
 }
 
 type shelf struct{}
@@ -110,7 +111,17 @@ func TestARouteCarriesTheMetadataOfEveryLevel(t *testing.T) {
 		owner, _ := routing.Meta[Owner](r)
 		got.add(fmt.Sprintf("%s %q %q %v %s %v", r.Method(), r.Name(), r.Summary(), r.Tags(), owner, routing.AllMeta[Owner](r)))
 	}
-	equal(t, got.take(), `GET "shelf.List" "Lists" [a b c] route [app controller route], `+
+	expect.Equal(t, got.take(), `GET "shelf.List" "Lists" [a b c] route [app controller route], `+
 		`PUT "replace" "" [a b] controller [app controller], PATCH "" "" [a b] controller [app controller]`)
-	equal(t, app.Do("PATCH", "/api/v1/c", nil).Body, "PATCH /api/v1/c")
+	expect.Equal(t, app.Do("PATCH", "/api/v1/c", nil).Body, "PATCH /api/v1/c")
+}
+
+func TestABadSegmentDoesNotHideThePatternsOtherParameters(t *testing.T) {
+	t.Parallel()
+	for _, pattern := range []string{"/:id/a b", "/{x}/:id", "/:id/:id"} {
+		_, err := quiet.Bootstrap(withEvenRule(routing.Get(pattern, echoInput[pathID])))
+		if err == nil || !strings.Contains(err.Error(), "1 problem stops") {
+			t.Errorf("%s: %v", pattern, err)
+		}
+	}
 }

@@ -20,6 +20,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/kickgo/kickgo/internal/expect"
+	"github.com/kickgo/kickgo/internal/testapp"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/di"
 	"github.com/kickgo/kickgo/kick/kicktest"
@@ -100,7 +102,7 @@ func TestUploadsArriveWithTheirBytesAndTheirTrueType(t *testing.T) {
 		cover + filePart("extra", "big", large) + filePart("extra", "empty", ""): described("a.png", "image/png", png) +
 			described("big", "application/octet-stream", large) + described("empty", "text/plain", ""),
 	} {
-		equal(t, kicktest.Post[string](app, "/", body+formEnd), want)
+		expect.Equal(t, kicktest.Post[string](app, "/", body+formEnd), want)
 	}
 }
 
@@ -122,10 +124,10 @@ func TestAnUploadThatBreaksALimitIsRefusedByName(t *testing.T) {
 		cover + textPart("title", strings.Repeat("x", 1<<20+1)): "413 title takes the form's text over the limit of 1048576 bytes",
 	} {
 		res := app.WithHeader("Content-Type", formType).Do("POST", "/", body+formEnd)
-		equal(t, fmt.Sprint(res.Status, " ", res.Problem(res.Status).Detail), want)
+		expect.Equal(t, fmt.Sprint(res.Status, " ", res.Problem(res.Status).Detail), want)
 	}
-	equal(t, strings.HasSuffix(app.Do("POST", "/", "{}").Problem(415).Detail, "multipart/form-data"), true)
-	equal(t, app.Do("POST", "/", nil).Problem(422).Detail, "cover is required")
+	expect.Equal(t, strings.HasSuffix(app.Do("POST", "/", "{}").Problem(415).Detail, "multipart/form-data"), true)
+	expect.Equal(t, app.Do("POST", "/", nil).Problem(422).Detail, "cover is required")
 	app.WithHeader("Content-Type", "application/x-www-form-urlencoded").Do("POST", "/", strings.Repeat("x", 2<<20)).Problem(413)
 	app.WithHeader("Content-Type", "multipart/form-data").Do("POST", "/", cover+formEnd).Problem(400)
 }
@@ -137,19 +139,19 @@ func TestRulesApplyToUploads(t *testing.T) {
 	}
 	app := kicktest.New(t, []kick.Module{{
 		Rules:       []validate.Rule{validate.NewRule("filled", "must not be empty", func(u routing.Upload) bool { return u.Size > 0 })},
-		Controllers: table{routing.Post("/", func(_ context.Context, in scans) (string, error) { return in.Pages[1].Name, nil })}.mount(),
+		Controllers: table{routing.Post("/", func(_ context.Context, in scans) (string, error) { return in.Pages[1].Name, nil })}.AtRoot(),
 	}}).WithHeader("Content-Type", formType)
 	first := filePart("page", "a", "x")
-	equal(t, kicktest.Post[string](app, "/", first+filePart("page", "b", "y")+formEnd), "b")
-	equal(t, app.Do("POST", "/", first+formEnd).Problem(422).Detail, "page must have at least 2 items")
-	equal(t, app.Do("POST", "/", first+filePart("page", "b", "")+formEnd).Problem(422).Detail, "page[1] must not be empty")
+	expect.Equal(t, kicktest.Post[string](app, "/", first+filePart("page", "b", "y")+formEnd), "b")
+	expect.Equal(t, app.Do("POST", "/", first+formEnd).Problem(422).Detail, "page must have at least 2 items")
+	expect.Equal(t, app.Do("POST", "/", first+filePart("page", "b", "")+formEnd).Problem(422).Detail, "page[1] must not be empty")
 }
 
 func TestAFormThatIsCutAnywhereIsRefused(t *testing.T) {
 	t.Parallel()
-	app := kicktest.NewWith(t, kick.Config{NoRequestLog: true}, []kick.Module{{Controllers: table{routing.Post("/", describeAlbum)}.mount()}})
+	app := kicktest.NewWith(t, kick.Config{NoRequestLog: true}, testapp.Modules(routing.Post("/", describeAlbum)))
 	body := filePart("cover", "a.png", png) + textPart("title", "Trip") + filePart("extra", "e", "more") + "--edge--"
-	equal(t, postForm(app, "/", iotest.OneByteReader(strings.NewReader(body))).Code, http.StatusOK)
+	expect.Equal(t, postForm(app, "/", iotest.OneByteReader(strings.NewReader(body))).Code, http.StatusOK)
 	for end := range len(body) {
 		if w := postForm(app, "/", strings.NewReader(body[:end])); w.Code != http.StatusBadRequest {
 			t.Errorf("%q: %d %s", body[:end], w.Code, w.Body)
@@ -168,8 +170,8 @@ func TestReadingStopsAtTheFirstLimit(t *testing.T) {
 		fileHead("extra", "a"): {413, 2 << 20}, fileHead("unknown", "a"): {413, 2 << 20},
 	} {
 		endless := &zeros{}
-		equal(t, postForm(app, "/", strings.NewReader(head), endless).Code, want.status)
-		equal(t, endless.read < want.read+64<<10, true)
+		expect.Equal(t, postForm(app, "/", strings.NewReader(head), endless).Code, want.status)
+		expect.Equal(t, endless.read < want.read+64<<10, true)
 	}
 }
 
@@ -181,7 +183,7 @@ func TestAnUploadsNameIsMadeSafe(t *testing.T) {
 		"a\u202egnp.exe": "agnp.exe", "a\tb\u0085.png. ": "ab.png", `a"b:c.png`: "a_b_c.png", "NUL.png": "_NUL.png", "résumé 日本.png": "résumé 日本.png",
 		"a\xff.png": "a_.png", "x" + strings.Repeat("é", 200) + ".png": "x" + strings.Repeat("é", 124) + ".png",
 	} {
-		equal(t, postForm(app, "/", strings.NewReader(filePart("cover", sent, png)+formEnd)).Body.String(), want)
+		expect.Equal(t, postForm(app, "/", strings.NewReader(filePart("cover", sent, png)+formEnd)).Body.String(), want)
 	}
 }
 
@@ -191,11 +193,11 @@ func TestAGuardCanReadTheBodyOfAnUpload(t *testing.T) {
 	app := appWith(t, routing.Post("/", describeAlbum, routing.Use(func(next echo.HandlerFunc) echo.HandlerFunc {
 		return func(c echo.Context) error {
 			data, err := routing.Body(c.Request().Context())
-			equal(t, string(data), body)
+			expect.Equal(t, string(data), body)
 			return errors.Join(err, next(c))
 		}
 	})))
-	equal(t, postForm(app, "/", strings.NewReader(body)).Body.String(), described("a.png", "image/png", png))
+	expect.Equal(t, postForm(app, "/", strings.NewReader(body)).Body.String(), described("a.png", "image/png", png))
 }
 
 // filesIn counts the files in dir, and those of it that are open but have lost their name.
@@ -239,14 +241,14 @@ func TestALargeUploadGoesToDiskAndIsGoneOnEveryPath(t *testing.T) {
 	} {
 		during := 0
 		w := postForm(app, "/", strings.NewReader(filePart("extra", "a", strings.Repeat("x", 500_000))), onRead(func() { during = filesIn(dir) }), rest)
-		equal(t, fmt.Sprint(w.Code, during, filesIn(dir), w.Body.Len() == 500_000), fmt.Sprint(status, 1, 0, status == 200))
+		expect.Equal(t, fmt.Sprint(w.Code, during, filesIn(dir), w.Body.Len() == 500_000), fmt.Sprint(status, 1, 0, status == 200))
 	}
 	_, err := io.ReadAll(kept.Content)
-	equal(t, errors.Is(err, os.ErrClosed), true)
+	expect.Equal(t, errors.Is(err, os.ErrClosed), true)
 
 	t.Setenv("TMPDIR", filepath.Join(dir, "missing"))
 	w := postForm(app, "/", strings.NewReader(filePart("extra", "a", strings.Repeat("x", 500_000))+formEnd))
-	equal(t, fmt.Sprint(w.Code, strings.Contains(w.Body.String(), dir)), "500 false")
+	expect.Equal(t, fmt.Sprint(w.Code, strings.Contains(w.Body.String(), dir)), "500 false")
 }
 
 // Not parallel: it counts the allocations of the process.
@@ -259,7 +261,7 @@ func TestMemoryDoesNotGrowWithAnUpload(t *testing.T) {
 	runtime.ReadMemStats(&before)
 	w := postForm(app, "/", strings.NewReader(filePart("cover", "a", png)+fileHead("extra", "b")), io.LimitReader(&zeros{}, size), strings.NewReader("\r\n"+formEnd))
 	runtime.ReadMemStats(&after)
-	equal(t, w.Body.String(), fmt.Sprint(size))
+	expect.Equal(t, w.Body.String(), fmt.Sprint(size))
 	if allocated, count := after.TotalAlloc-before.TotalAlloc, after.Mallocs-before.Mallocs; allocated > 3<<20 || count > 1000 {
 		t.Errorf("%d bytes in %d allocations", allocated, count)
 	}
@@ -267,7 +269,7 @@ func TestMemoryDoesNotGrowWithAnUpload(t *testing.T) {
 
 func bootWith[In, Out any]() string {
 	route := routing.Post("/", func(context.Context, In) (out Out, _ error) { return out, nil })
-	_, err := kick.Bootstrap([]kick.Module{{Controllers: table{route}.mount()}})
+	_, err := kick.Bootstrap(testapp.Modules(route))
 	return fmt.Sprint(err)
 }
 
@@ -301,13 +303,13 @@ func TestAToolTakesAFileAsBase64(t *testing.T) {
 	t.Parallel()
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		route := routing.Post("/", describeAlbum, mcp.Tool{Name: "album", Description: "Add an album."}, routing.BodyLimit(4<<20))
-		app := kicktest.New(t, []kick.Module{{Controllers: table{route}.mount()}}, mcp.Adapter(mcp.Options{Name: "test"}))
+		app := kicktest.New(t, testapp.Modules(route), mcp.Adapter(mcp.Options{Name: "test"}))
 		session, cover := app.MCP(era), described("upload.png", "image/png", png)
 		large, encoded := bytes.Repeat([]byte{0, 0xfb, 0xff, '\r', '\n'}, 750_000), base64.StdEncoding.EncodeToString([]byte(png))
-		equal(t, session.Call("album", map[string]any{"title": "a&b=é\n", "cover": []byte(png), "note": nil, "extra": [][]byte{large, {}}}).Text,
+		expect.Equal(t, session.Call("album", map[string]any{"title": "a&b=é\n", "cover": []byte(png), "note": nil, "extra": [][]byte{large, {}}}).Text,
 			"a&b=é\n"+cover+described("upload", "application/octet-stream", string(large))+described("upload.txt", "text/plain", ""))
 		for _, untidy := range []string{"data:image/png;base64," + encoded, strings.TrimRight(encoded, "="), encoded[:8] + "\n" + encoded[8:] + "\n"} {
-			equal(t, session.Call("album", map[string]any{"cover": untidy, "note": "", "extra": "[]"}).Text, cover)
+			expect.Equal(t, session.Call("album", map[string]any{"cover": untidy, "note": "", "extra": "[]"}).Text, cover)
 		}
 		for arguments, want := range map[string]string{
 			`{"title":"x"}`: "cover is required", `{"cover":"/tmp/a.png"}`: "cover must be the file's bytes as a base64", `{"cover":1234}`: "base64",

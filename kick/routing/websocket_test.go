@@ -11,6 +11,7 @@ import (
 	"github.com/labstack/echo/v4"
 	echomiddleware "github.com/labstack/echo/v4/middleware"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/auth"
 	"github.com/kickgo/kickgo/kick/di"
@@ -60,7 +61,7 @@ func chatUntilShutdown(t *testing.T, around kick.Adapter) {
 	app, err := config.Bootstrap([]kick.Module{{
 		Providers:   []di.Provider{di.Value(auth.Tokens(map[string]auth.Principal{"secret": {Subject: "ada"}}))},
 		Global:      []routing.Option{auth.Guard()},
-		Controllers: table{route}.mount(),
+		Controllers: table{route}.AtRoot(),
 	}}, around, kick.Hooks{AfterStart: func(_ context.Context, app *kick.App) error {
 		listening <- "ws://" + app.Addr().String() + "/chat"
 		return nil
@@ -87,13 +88,13 @@ func chatUntilShutdown(t *testing.T, around kick.Adapter) {
 	dial(nil, http.StatusUnauthorized)
 	dial(http.Header{"Authorization": {"Bearer secret"}, "Origin": {"https://other.example"}}, http.StatusForbidden)
 	conn := dial(http.Header{"Authorization": {"Bearer secret"}}, http.StatusSwitchingProtocols)
-	equal(t, conn.Write(ctx, websocket.MessageText, []byte("hello")), nil)
+	expect.Equal(t, conn.Write(ctx, websocket.MessageText, []byte("hello")), nil)
 	_, message, err := conn.Read(ctx)
-	equal(t, err, nil)
-	equal(t, string(message), "ada: hello")
+	expect.Equal(t, err, nil)
+	expect.Equal(t, string(message), "ada: hello")
 
 	stop()
 	_, _, err = conn.Read(ctx)
-	equal(t, websocket.CloseStatus(err), websocket.StatusGoingAway)
-	equal(t, <-stopped, nil)
+	expect.Equal(t, websocket.CloseStatus(err), websocket.StatusGoingAway)
+	expect.Equal(t, <-stopped, nil)
 }

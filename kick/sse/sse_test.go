@@ -19,6 +19,8 @@ import (
 	"github.com/labstack/echo/v4/middleware"
 	"go.uber.org/goleak"
 
+	"github.com/kickgo/kickgo/internal/expect"
+	"github.com/kickgo/kickgo/internal/testapp"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/kicktest"
 	"github.com/kickgo/kickgo/kick/mcp"
@@ -31,13 +33,10 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 type (
 	text   = sse.Event[string]
 	sender = func(text) error
-	table  []routing.Route
 )
 
-func (t table) Routes() []routing.Route { return t }
-
 func modules(routes ...routing.Route) []kick.Module {
-	return []kick.Module{{Controllers: []kick.Mount{kick.Controller("/", func() table { return routes })}}}
+	return []kick.Module{testapp.Routes(routes).Module()}
 }
 
 func serving[Out any](out Out, opts ...routing.Option) []kick.Module {
@@ -48,32 +47,25 @@ func running(run func(context.Context, sender) error) []kick.Module {
 	return serving(sse.Stream[string]{Run: run})
 }
 
-func equal[T comparable](t *testing.T, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("got %#v, want %#v", got, want)
-	}
-}
-
 func TestTextCannotPassForAField(t *testing.T) {
 	t.Parallel()
 	res := kicktest.New(t, running(func(_ context.Context, send sender) error {
 		for _, bad := range []text{{ID: "1\ndata: x"}, {ID: "1\x00"}, {Name: "a\rid: 2"}} {
-			equal(t, send(bad) != nil, true)
+			expect.Equal(t, send(bad) != nil, true)
 		}
 		return errors.Join(send(text{ID: " é", Name: "a:b", Data: " a\r\n\nid: 9\r:c\n"}), send(text{}))
 	})).Do("GET", "/api/v1", nil)
-	equal(t, res.Body, "id:  é\nevent: a:b\ndata:  a\ndata: \ndata: id: 9\ndata: :c\ndata: \n\ndata: \n\n")
-	equal(t, res.Header.Get("Content-Type")+" "+res.Header.Get("Cache-Control"), "text/event-stream no-cache")
+	expect.Equal(t, res.Body, "id:  é\nevent: a:b\ndata:  a\ndata: \ndata: id: 9\ndata: :c\ndata: \n\ndata: \n\n")
+	expect.Equal(t, res.Header.Get("Content-Type")+" "+res.Header.Get("Cache-Control"), "text/event-stream no-cache")
 }
 
 func TestAnEventThatCannotBeEncodedSendsNothing(t *testing.T) {
 	t.Parallel()
 	app := kicktest.New(t, serving(&sse.Stream[float64]{Run: func(_ context.Context, send func(sse.Event[float64]) error) error {
-		equal(t, send(sse.Event[float64]{ID: "1", Data: math.NaN()}) != nil, true)
+		expect.Equal(t, send(sse.Event[float64]{ID: "1", Data: math.NaN()}) != nil, true)
 		return send(sse.Event[float64]{Data: 1.5})
 	}}))
-	equal(t, kicktest.Get[string](app, "/api/v1"), "data: 1.5\n\n")
+	expect.Equal(t, kicktest.Get[string](app, "/api/v1"), "data: 1.5\n\n")
 }
 
 func TestAQuietStreamHasAHeartbeat(t *testing.T) {
@@ -84,7 +76,7 @@ func TestAQuietStreamHasAHeartbeat(t *testing.T) {
 				time.Sleep(40 * time.Second)
 				return nil
 			}}))
-			equal(t, kicktest.Get[string](app, "/api/v1"), "retry: 3000\n\n"+strings.Repeat(":\n\n", beats))
+			expect.Equal(t, kicktest.Get[string](app, "/api/v1"), "retry: 3000\n\n"+strings.Repeat(":\n\n", beats))
 		})
 	}
 }
@@ -95,14 +87,14 @@ func TestEventsFromManyGoroutinesStayWhole(t *testing.T) {
 	body := kicktest.Get[string](kicktest.New(t, serving(sse.Stream[string]{Heartbeat: time.Microsecond, Run: func(_ context.Context, send sender) error {
 		var all sync.WaitGroup
 		for range 200 {
-			all.Go(func() { equal(t, send(text{ID: "1", Data: "a\nb"}), nil) })
+			all.Go(func() { expect.Equal(t, send(text{ID: "1", Data: "a\nb"}), nil) })
 		}
 		all.Wait()
 		late = send
 		return nil
 	}})), "/api/v1")
-	equal(t, strings.ReplaceAll(body, ":\n\n", ""), strings.Repeat("id: 1\ndata: a\ndata: b\n\n", 200))
-	equal(t, late(text{}), context.Canceled)
+	expect.Equal(t, strings.ReplaceAll(body, ":\n\n", ""), strings.Repeat("id: 1\ndata: a\ndata: b\n\n", 200))
+	expect.Equal(t, late(text{}), context.Canceled)
 }
 
 func TestAStreamThatFailsDoesNotPassForFinished(t *testing.T) {
@@ -112,9 +104,9 @@ func TestAStreamThatFailsDoesNotPassForFinished(t *testing.T) {
 		func(context.Context, sender) error { panic("oops") },
 	} {
 		res, err := kicktest.New(t, running(run)).Client().Get("http://localhost/api/v1")
-		equal(t, err, nil)
+		expect.Equal(t, err, nil)
 		_, err = io.ReadAll(res.Body)
-		equal(t, errors.Is(errors.Join(err, res.Body.Close()), io.ErrUnexpectedEOF), true)
+		expect.Equal(t, errors.Is(errors.Join(err, res.Body.Close()), io.ErrUnexpectedEOF), true)
 	}
 	kicktest.New(t, running(nil)).Do("GET", "/api/v1", nil).Problem(http.StatusInternalServerError)
 }
@@ -127,9 +119,9 @@ func TestHangingUpEndsTheStream(t *testing.T) {
 		ended <- send(text{})
 		return nil
 	})).Client().Get("http://localhost/api/v1")
-	equal(t, err, nil)
-	equal(t, res.Body.Close(), nil)
-	equal(t, <-ended, context.Canceled)
+	expect.Equal(t, err, nil)
+	expect.Equal(t, res.Body.Close(), nil)
+	expect.Equal(t, <-ended, context.Canceled)
 }
 
 // listen opens the stream over a real connection. Stop shuts the app down, and returns what Run did.
@@ -155,17 +147,17 @@ func listen(t *testing.T, modules []kick.Module, global ...echo.MiddlewareFunc) 
 func TestBehindGzipEventsArriveAtOnceAndShutdownEndsThemCleanly(t *testing.T) {
 	t.Parallel()
 	res, stop := listen(t, running(func(ctx context.Context, send sender) error {
-		equal(t, send(text{Data: "first"}), nil)
+		expect.Equal(t, send(text{Data: "first"}), nil)
 		<-ctx.Done()
 		return ctx.Err()
 	}), middleware.GzipWithConfig(middleware.GzipConfig{MinLength: 1024}))
 	defer res.Body.Close()
 	body := bufio.NewReader(res.Body)
 	line, _ := body.ReadString('\n')
-	equal(t, fmt.Sprint(line, res.Uncompressed), "data: first\ntrue")
-	equal(t, stop(), nil)
+	expect.Equal(t, fmt.Sprint(line, res.Uncompressed), "data: first\ntrue")
+	expect.Equal(t, stop(), nil)
 	_, err := io.ReadAll(body)
-	equal(t, err, nil)
+	expect.Equal(t, err, nil)
 }
 
 func TestACallerWhoStopsReadingDoesNotHoldUpShutdown(t *testing.T) {
@@ -173,16 +165,16 @@ func TestACallerWhoStopsReadingDoesNotHoldUpShutdown(t *testing.T) {
 	res, stop := listen(t, running(func(_ context.Context, send sender) error { return send(text{Data: strings.Repeat("x", 16<<20)}) }))
 	defer res.Body.Close()
 	_, err := res.Body.Read(make([]byte, 1)) // so the write has begun
-	equal(t, err, nil)
-	equal(t, stop(), nil)
+	expect.Equal(t, err, nil)
+	expect.Equal(t, stop(), nil)
 }
 
 func TestAStreamIsNotAToolAndItsTypeIsCheckedAtBoot(t *testing.T) {
 	t.Parallel()
 	_, err := kick.Bootstrap(serving(sse.Stream[int]{}, mcp.Tool{Name: "watch", Description: "Watch."}), mcp.Adapter(mcp.Options{Name: "test"}))
-	equal(t, strings.Contains(fmt.Sprint(err), "cannot be a tool"), true)
+	expect.Equal(t, strings.Contains(fmt.Sprint(err), "cannot be a tool"), true)
 	auto := kicktest.New(t, serving(sse.Stream[int]{}), mcp.Adapter(mcp.Options{Name: "test", Mode: mcp.Auto}))
-	equal(t, len(auto.MCP(kicktest.Modern).ToolNames()), 0)
+	expect.Equal(t, len(auto.MCP(kicktest.Modern).ToolNames()), 0)
 	_, err = kick.Bootstrap(serving(sse.Stream[func()]{}))
-	equal(t, strings.Contains(fmt.Sprint(err), "no JSON form"), true)
+	expect.Equal(t, strings.Contains(fmt.Sprint(err), "no JSON form"), true)
 }

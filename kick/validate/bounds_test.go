@@ -13,6 +13,7 @@ import (
 
 	playground "github.com/go-playground/validator/v10"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick/problem"
 	"github.com/kickgo/kickgo/kick/validate"
 )
@@ -112,7 +113,7 @@ func (g *generator) nearAnEdge(v reflect.Value) {
 // agreesWithValidator gives every field of an S the same value, and compares which of them fail.
 func agreesWithValidator[S any](t *testing.T) {
 	t.Helper()
-	plan, reference, g := must(validate.For[S]()), playground.New(), newGenerator(4)
+	plan, reference, g := expect.Must(validate.For[S]()), playground.New(), newGenerator(4)
 	for range 300 {
 		var sent S
 		fields := reflect.ValueOf(&sent).Elem()
@@ -125,7 +126,7 @@ func agreesWithValidator[S any](t *testing.T) {
 		for _, fault := range faults {
 			want = append(want, fault.Field())
 		}
-		if _, err := plan.Decode(must(json.Marshal(sent))); err != nil {
+		if _, err := plan.Decode(expect.Must(json.Marshal(sent))); err != nil {
 			p, _ := problem.From(err)
 			for _, fault := range p.Errors {
 				got = append(got, fault.Field)

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick/problem"
 	"github.com/kickgo/kickgo/kick/routing"
 	"github.com/kickgo/kickgo/kick/validate"
@@ -20,7 +21,7 @@ func outcome[T any](plan *validate.Plan[T], input string) string {
 	p, refused := problem.From(err)
 	switch {
 	case !refused:
-		return string(must(json.Marshal(value)))
+		return string(expect.Must(json.Marshal(value)))
 	case p.Errors == nil:
 		return p.Error()
 	}
@@ -116,11 +117,11 @@ func TestADefaultFillsOnlyWhatIsAbsent(t *testing.T) {
 
 func TestCallsDoNotShareADefault(t *testing.T) {
 	t.Parallel()
-	plan := must(validate.For[struct {
+	plan := expect.Must(validate.For[struct {
 		L []int `default:"1"`
 		P *int  `default:"1"`
 	}]())
-	first := must(plan.Decode([]byte(`{}`)))
+	first := expect.Must(plan.Decode([]byte(`{}`)))
 	first.L[0], *first.P = 2, 2
 	if got := outcome(plan, `{}`); got != `{"L":[1],"P":1}` {
 		t.Error(got)
@@ -241,7 +242,7 @@ func TestNumbersKeepTheirDigits(t *testing.T) {
 	t.Run("float32", decodes[float32](cases{`1e39`: "body is too large a number"}))
 	t.Run("json.Number", decodes[json.Number](cases{`12`: `12`, `1.10`: `1.10`, `"abc"`: "body must be a number, not a string"}))
 
-	got := must(must(validate.For[any]()).Decode([]byte(`[1.5,9007199254740993,0.12345678901234567891]`)))
+	got := expect.Must(expect.Must(validate.For[any]()).Decode([]byte(`[1.5,9007199254740993,0.12345678901234567891]`)))
 	if want := []any{1.5, json.Number("9007199254740993"), json.Number("0.12345678901234567891")}; !reflect.DeepEqual(got, want) {
 		t.Errorf("in any: got %#v", got)
 	}
@@ -285,7 +286,7 @@ func (k *keepsText) UnmarshalText(data []byte) error { k.data = data; return nil
 func TestAValueOutlivesTheBytesThatItCameFrom(t *testing.T) {
 	t.Parallel()
 	data := []byte(`{"J":[1],"T":"t","S":"s"}`)
-	got := must(must(validate.For[struct {
+	got := expect.Must(expect.Must(validate.For[struct {
 		J keepsJSON
 		T keepsText
 		S string

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"testing"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick/problem"
 	"github.com/kickgo/kickgo/kick/validate"
 )
@@ -16,9 +17,9 @@ import (
 // FuzzDecode holds the decoder of JSON bodies to encoding/json, but for the differences in docs/input.md.
 // It reads a value as one member of an object, or with a member past the last as the whole document.
 func FuzzDecode(f *testing.F) {
-	plan := must(validate.For[everything]())
+	plan := expect.Must(validate.For[everything]())
 	var members map[string]json.RawMessage
-	must(0, json.Unmarshal(must(json.Marshal(generate[everything](newGenerator(6)))), &members))
+	expect.Must(0, json.Unmarshal(expect.Must(json.Marshal(generate[everything](newGenerator(6)))), &members))
 	names := sortedKeys(members)
 	for i, name := range names {
 		f.Add(uint(i), []byte(members[name]))
@@ -47,7 +48,7 @@ func FuzzDecode(f *testing.F) {
 		} else if err == nil {
 			rounded := got
 			rounded.Any = nil
-			if json.Unmarshal(must(json.Marshal(got.Any)), &rounded.Any) == nil && !reflect.DeepEqual(rounded, want) {
+			if json.Unmarshal(expect.Must(json.Marshal(got.Any)), &rounded.Any) == nil && !reflect.DeepEqual(rounded, want) {
 				t.Fatalf("got  %+v\nwant %+v", got, want)
 			}
 		}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/internal/jsonx"
 	"github.com/kickgo/kickgo/internal/schema"
 	"github.com/kickgo/kickgo/internal/shape"
@@ -19,31 +20,24 @@ import (
 	"github.com/kickgo/kickgo/kick/validate"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
 
 // parse decodes JSON without rounding its numbers.
 func parse(data []byte) (doc any) {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber()
-	must(0, decoder.Decode(&doc))
+	expect.Must(0, decoder.Decode(&doc))
 	return doc
 }
 
 // validator checks documents against s as a client would see it: written out and read back.
 func validator(s *validate.Schema) func([]byte) error {
 	var published jsonschema.Schema
-	must(0, json.Unmarshal(must(json.Marshal(s)), &published))
-	resolved := must(published.Resolve(&jsonschema.ResolveOptions{ValidateDefaults: true}))
+	expect.Must(0, json.Unmarshal(expect.Must(json.Marshal(s)), &published))
+	resolved := expect.Must(published.Resolve(&jsonschema.ResolveOptions{ValidateDefaults: true}))
 	return func(data []byte) error {
 		var doc any
-		must(0, json.Unmarshal(bytes.ReplaceAll(data, []byte("1e400"), []byte("1e40")), &doc))
+		expect.Must(0, json.Unmarshal(bytes.ReplaceAll(data, []byte("1e400"), []byte("1e40")), &doc))
 		return resolved.Validate(doc)
 	}
 }
@@ -56,8 +50,8 @@ func TestEncodingAgreesWithEncodingJSON(t *testing.T) {
 		var want bytes.Buffer
 		encoder := json.NewEncoder(&want)
 		encoder.SetEscapeHTML(false)
-		must(0, encoder.Encode(&value))
-		if got := string(must(jsonx.Marshal(&value))); got+"\n" != want.String() {
+		expect.Must(0, encoder.Encode(&value))
+		if got := string(expect.Must(jsonx.Marshal(&value))); got+"\n" != want.String() {
 			t.Fatalf("got  %s\nwant %s", got, &want)
 		}
 	}
@@ -65,13 +59,13 @@ func TestEncodingAgreesWithEncodingJSON(t *testing.T) {
 
 func TestDecodingAgreesWithEncodingJSON(t *testing.T) {
 	t.Parallel()
-	g, plan := newGenerator(2), must(validate.For[everything]())
+	g, plan := newGenerator(2), expect.Must(validate.For[everything]())
 	for range 1500 {
 		value := generate[everything](g)
-		data := must(json.MarshalIndent(&value, "", pick(g, "", "\t", "\r ")))
+		data := expect.Must(json.MarshalIndent(&value, "", pick(g, "", "\t", "\r ")))
 		sent := bytes.Clone(data)
 		var want everything
-		must(0, json.Unmarshal(data, &want))
+		expect.Must(0, json.Unmarshal(data, &want))
 		if got, err := plan.Decode(data); err != nil || !reflect.DeepEqual(got, want) {
 			t.Fatalf("%s\ngot  %+v, %v\nwant %+v", data, got, err, want)
 		}
@@ -83,7 +77,7 @@ func TestDecodingAgreesWithEncodingJSON(t *testing.T) {
 
 func TestDamagedTextIsBadSyntaxExactlyWhenEncodingJSONSaysSo(t *testing.T) {
 	t.Parallel()
-	g, plan := newGenerator(3), must(validate.For[any]())
+	g, plan := newGenerator(3), expect.Must(validate.For[any]())
 	for range 20000 {
 		data := []byte(`{"first": [1, -2.5e3, true, null, "a\n\u00e9"], "x": {"": [[], {}]}}`)
 		for range 1 + g.IntN(2) {
@@ -131,12 +125,12 @@ func TestSchemaAndDecodeAcceptTheSameValues(t *testing.T) {
 	const good = `{"title":"ab","code":"A1","dotted":"a.b","digits":"12","colour":"ab","agreed":true,"flag":false,"small":1,"rank":1,
 		"step":2,"ratio":0.5,"wait":5,"tags":["ab","cd"],"pair":[1,2],"items":[{"name":"a","count":2}],"main":{"name":"a"},
 		"spare":{"name":"b"},"scores":{"a":1},"by_id":{"7":true},"cleared":null,"any":[1]}`
-	g, plan := newGenerator(4), must(validate.For[ruled]())
+	g, plan := newGenerator(4), expect.Must(validate.For[ruled]())
 	check, accepted := validator(plan.Schema()), 0
 	const runs = 4000
 	for range runs {
 		// No null or "" is put in: Decode can take those as absent, and the schema does not offer that.
-		data := must(json.Marshal(g.mutate(parse([]byte(good)))))
+		data := expect.Must(json.Marshal(g.mutate(parse([]byte(good)))))
 		_, err := plan.Decode(data)
 		if bySchema := check(data); (err == nil) != (bySchema == nil) {
 			t.Fatalf("%s\nDecode: %v\nschema: %v", data, err, bySchema)
@@ -154,10 +148,10 @@ func admitsAllThatIsWritten[T any](t *testing.T) {
 	t.Parallel()
 	g := newGenerator(5)
 	g.nils = true
-	check := validator((&schema.Writer{Output: true}).Value(must(shape.Output(reflect.TypeFor[T]())), nil))
+	check := validator((&schema.Writer{Output: true}).Value(expect.Must(shape.Output(reflect.TypeFor[T]())), nil))
 	var value T
 	for range 400 {
-		for _, data := range [][]byte{must(jsonx.Marshal(value)), must(jsonx.Marshal(&value))} {
+		for _, data := range [][]byte{expect.Must(jsonx.Marshal(value)), expect.Must(jsonx.Marshal(&value))} {
 			if err := check(data); err != nil {
 				t.Fatalf("%s\n%v", data, err)
 			}
@@ -188,7 +182,7 @@ func TestOutputSchemasAdmitAllThatIsWritten(t *testing.T) {
 
 func TestEncodingDiffersFromEncodingJSONInNilsAndEscapes(t *testing.T) {
 	t.Parallel()
-	got := must(jsonx.Marshal([]any{[]int(nil), map[string]int(nil), []byte(nil), "<\u2028>"}))
+	got := expect.Must(jsonx.Marshal([]any{[]int(nil), map[string]int(nil), []byte(nil), "<\u2028>"}))
 	if want := "[[],{},\"\",\"<\u2028>\"]"; string(got) != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

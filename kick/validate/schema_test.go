@@ -8,6 +8,7 @@ import (
 	"text/scanner"
 	"time"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick/routing"
 	"github.com/kickgo/kickgo/kick/validate"
 )
@@ -23,7 +24,7 @@ func TestAFieldsSchemaMatchesTheWireAndItsRules(t *testing.T) {
 		Promoted string `validate:"required"`
 	}
 	accented := validate.NewRule("accented", "évite les espaces.", func(string) bool { return true })
-	s := must(validate.For[struct {
+	s := expect.Must(validate.For[struct {
 		base
 		Time     time.Time
 		Duration time.Duration
@@ -65,7 +66,7 @@ func TestAFieldsSchemaMatchesTheWireAndItsRules(t *testing.T) {
 		"Node": `{"type":"object","additionalProperties":false,"properties":{"Children":{"type":"array",
 			"items":{"type":"object","description":"Has the same form as the enclosing node, to any depth."}}}}`,
 	}) {
-		if got := must(json.Marshal(s.Properties[name])); !reflect.DeepEqual(parse(got), parse([]byte(want))) {
+		if got := expect.Must(json.Marshal(s.Properties[name])); !reflect.DeepEqual(parse(got), parse([]byte(want))) {
 			t.Errorf("%s:\n got %s\nwant %s", name, got, want)
 		}
 	}
@@ -81,8 +82,8 @@ func TestTwoTypesOfOneNameAreBothKept(t *testing.T) {
 		Scanner scanner.Position
 		X       int
 	}
-	s := must(validate.For[Position]()).Schema()
+	s := expect.Must(validate.For[Position]()).Schema()
 	if s.Properties["X"] == nil || s.Properties["Token"].Properties["Line"] == nil || s.Properties["Scanner"].Properties["Line"] == nil {
-		t.Errorf("%s", must(json.Marshal(s)))
+		t.Errorf("%s", expect.Must(json.Marshal(s)))
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"weak"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick/problem"
 	"github.com/kickgo/kickgo/kick/validate"
 )
@@ -32,11 +33,11 @@ func members(n int) string {
 
 // Other tests would empty the pool, so it cannot run in parallel.
 func TestAHugeInputIsNotHeldOnTo(t *testing.T) {
-	plan := must(validate.For[string]())
+	plan := expect.Must(validate.For[string]())
 	for range 4 { // under the race detector a pool drops some of what it is given
 		data := []byte(`"` + strings.Repeat("x", 5<<20) + `"`)
 		held := weak.Make(&data[0])
-		must(plan.Decode(data))
+		expect.Must(plan.Decode(data))
 		if runtime.GC(); held.Value() != nil {
 			t.Fatal("the input survived a collection")
 		}
@@ -45,7 +46,7 @@ func TestAHugeInputIsNotHeldOnTo(t *testing.T) {
 
 func TestAnAnswerStaysSmallWhateverWasSent(t *testing.T) {
 	t.Parallel()
-	plan := must(validate.For[nest]())
+	plan := expect.Must(validate.For[nest]())
 	for name, tt := range map[string]struct {
 		input          string
 		status, faults int
@@ -60,7 +61,7 @@ func TestAnAnswerStaysSmallWhateverWasSent(t *testing.T) {
 		if !ok {
 			t.Fatalf("%s: %v", name, err)
 		}
-		if size := len(must(p.MarshalJSON())); p.Status != tt.status || len(p.Errors) != tt.faults || size > 32<<10 {
+		if size := len(expect.Must(p.MarshalJSON())); p.Status != tt.status || len(p.Errors) != tt.faults || size > 32<<10 {
 			t.Errorf("%s: status %d with %d faults in %d bytes", name, p.Status, len(p.Errors), size)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"testing"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick/ai"
 	"github.com/kickgo/kickgo/kick/ai/anthropic"
 	wire "github.com/kickgo/kickgo/kick/ai/internal/wiretest"
@@ -31,7 +32,7 @@ func TestAConversationIsSentInTheFormat(t *testing.T) {
 		MaxTokens: 100,
 	})
 	sent := server.Requests()[0]
-	wire.Equal(t, []string{sent.Line, sent.Header.Get("Authorization"), sent.Header.Get("Anthropic-Version"), sent.Header.Get("Anthropic-Beta")},
+	expect.DeepEqual(t, []string{sent.Line, sent.Header.Get("Authorization"), sent.Header.Get("Anthropic-Version"), sent.Header.Get("Anthropic-Beta")},
 		[]string{"POST /v1/messages", "Bearer " + wire.Key, "2026-10-21", "b1"})
 	wire.SameJSON(t, sent.Body, `{
 		"model": "test-model", "stream": true, "max_tokens": 100,
@@ -46,7 +47,7 @@ func TestAConversationIsSentInTheFormat(t *testing.T) {
 				{"type": "tool_result", "tool_use_id": "a", "is_error": false, "content": [{"type": "text", "text": "found"}]},
 				{"type": "tool_result", "tool_use_id": "get-3a1", "is_error": true, "content": [{"type": "text", "text": "no object"}]}]}],
 		"tools": [{"name": "get", "description": "Get one.", "input_schema": `+schema+`}]}`)
-	wire.Mentions(t, sent.Member("tools"), schema) // in its own order
+	expect.Contains(t, sent.Member("tools"), schema) // in its own order
 }
 
 func TestNothingIsSentThatWasNotAskedFor(t *testing.T) {
@@ -71,12 +72,12 @@ func TestThinkingGoesBackAsItCameAndWhereItWas(t *testing.T) {
 	req := wire.Hello()
 	var remembered ai.Message
 	stored, _ := json.Marshal(wire.Succeeds(t, p, req).Message)
-	wire.Equal(t, json.Unmarshal(stored, &remembered), nil)
+	expect.DeepEqual(t, json.Unmarshal(stored, &remembered), nil)
 	req.Messages = append(req.Messages, remembered, ai.Message{Role: ai.RoleTool, Results: []ai.ToolResult{{CallID: "a", Text: "1"}, {CallID: "b", Text: "2"}}})
 	wire.Succeeds(t, p, req)
 
 	var sent []struct{ Content json.RawMessage }
-	wire.Equal(t, json.Unmarshal([]byte(server.Requests()[1].Member("messages")), &sent), nil)
+	expect.DeepEqual(t, json.Unmarshal([]byte(server.Requests()[1].Member("messages")), &sent), nil)
 	wire.SameJSON(t, string(sent[1].Content), `[
 		{"type": "thinking", "thinking": "Let me look.", "signature": "c2ln"},
 		{"type": "text", "text": "One moment."},
@@ -107,9 +108,9 @@ func TestRulesThatStructuredOutputLacksMoveToTheDescription(t *testing.T) {
 		`{"type":"object","additionalProperties":false}`:                       `{"type":"object","additionalProperties":false}`,
 	} {
 		sent := ask(t, anthropic.Options{Extra: map[string]any{"output_config.effort": "low"}}, property)
-		wire.Equal(t, sent.Member("output_config"), `{"format":{"type":"json_schema","schema":{"type":"object","properties":{"z":`+want+
+		expect.DeepEqual(t, sent.Member("output_config"), `{"format":{"type":"json_schema","schema":{"type":"object","properties":{"z":`+want+
 			`,"a":{"type":"boolean"}},"required":["z"],"additionalProperties":false}},"effort":"low"}`)
-		wire.Equal(t, sent.Member("system"), "")
+		expect.DeepEqual(t, sent.Member("system"), "")
 	}
 }
 
@@ -125,7 +126,7 @@ func TestASchemaThatStructuredOutputWouldNarrowGoesInTheInstructions(t *testing.
 	} {
 		sent := ask(t, o, property)
 		quoted := wire.Quote(`"z":` + property)
-		wire.Mentions(t, sent.Member("system"), "JSON Schema", quoted[1:len(quoted)-1])
-		wire.Equal(t, sent.Member("output_config"), "")
+		expect.Contains(t, sent.Member("system"), "JSON Schema", quoted[1:len(quoted)-1])
+		expect.DeepEqual(t, sent.Member("output_config"), "")
 	}
 }

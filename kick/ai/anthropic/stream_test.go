@@ -3,6 +3,7 @@ package anthropic_test
 import (
 	"testing"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick/ai"
 	"github.com/kickgo/kickgo/kick/ai/anthropic"
 	wire "github.com/kickgo/kickgo/kick/ai/internal/wiretest"
@@ -34,7 +35,7 @@ func TestAStreamBecomesAReply(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			p, _ := start(t, anthropic.Options{}, c.events)
-			wire.Equal(t, *wire.Succeeds(t, p, wire.Hello()), ai.Reply{
+			expect.DeepEqual(t, *wire.Succeeds(t, p, wire.Hello()), ai.Reply{
 				Message: ai.Message{Role: ai.RoleAssistant, Text: c.text, Calls: c.calls},
 				Stop:    c.stop,
 				Usage:   ai.Usage{InputTokens: 30, CachedTokens: 20, OutputTokens: 7},
@@ -50,6 +51,6 @@ func TestAStreamThatMakesNoSenseIsAnError(t *testing.T) {
 		"never started":       message("end_turn", text(0, "It")[1:]),
 	} {
 		p, _ := start(t, anthropic.Options{}, events)
-		wire.Mentions(t, wire.Fails(t, p, wire.Hello()).Error(), want)
+		expect.Contains(t, wire.Fails(t, p, wire.Hello()).Error(), want)
 	}
 }

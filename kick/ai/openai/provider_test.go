@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	wire "github.com/kickgo/kickgo/kick/ai/internal/wiretest"
 	"github.com/kickgo/kickgo/kick/ai/openai"
 )
@@ -11,7 +12,7 @@ import (
 func TestTheModelIsRequired(t *testing.T) {
 	t.Parallel()
 	_, err := openai.New(openai.Options{BaseURL: wire.Serve(t).URL})
-	wire.Mentions(t, fmt.Sprint(err), "provider_test.go:", "openai.Options: Model is empty")
+	expect.Contains(t, fmt.Sprint(err), "provider_test.go:", "openai.Options: Model is empty")
 }
 
 func TestTheEnvironmentsKeyGoesOnlyToTheEnvironmentsURL(t *testing.T) { format.Environment(t) }

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"testing"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick/ai"
 	wire "github.com/kickgo/kickgo/kick/ai/internal/wiretest"
 	"github.com/kickgo/kickgo/kick/ai/openai"
@@ -29,7 +30,7 @@ func TestAConversationIsSentInTheFormat(t *testing.T) {
 		MaxTokens:    100,
 	})
 	sent := server.Requests()[0]
-	wire.Equal(t, []string{sent.Line, sent.Header.Get("Authorization"), sent.Header.Get("OpenAI-Project")}, []string{"POST /v1/chat/completions", "Bearer " + wire.Key, "p1"})
+	expect.DeepEqual(t, []string{sent.Line, sent.Header.Get("Authorization"), sent.Header.Get("OpenAI-Project")}, []string{"POST /v1/chat/completions", "Bearer " + wire.Key, "p1"})
 	wire.SameJSON(t, sent.Body, `{
 		"model": "test-model", "stream": true, "stream_options": {"include_usage": true}, "max_completion_tokens": 100,
 		"messages": [
@@ -44,8 +45,8 @@ func TestAConversationIsSentInTheFormat(t *testing.T) {
 			{"role": "tool", "tool_call_id": "b", "content": "Error: not JSON"}],
 		"tools": [{"type": "function", "function": {"name": "get", "description": "Get one.", "parameters": `+schema+`}}],
 		"response_format": {"type": "json_schema", "json_schema": {"name": "answer", "schema": `+schema+`}}}`)
-	wire.Mentions(t, sent.Member("tools"), schema) // in its own order
-	wire.Mentions(t, sent.Member("response_format"), schema)
+	expect.Contains(t, sent.Member("tools"), schema) // in its own order
+	expect.Contains(t, sent.Member("response_format"), schema)
 }
 
 func TestNothingIsSentThatWasNotAskedFor(t *testing.T) {
@@ -62,8 +63,8 @@ func TestAnOlderServerIsAskedInItsOwnTerms(t *testing.T) {
 	req.System, req.AnswerSchema = "Be brief.", json.RawMessage(schema)
 	wire.Succeeds(t, p, req)
 	sent := server.Requests()[0]
-	wire.Equal(t, []string{sent.Member("max_tokens"), sent.Member("max_completion_tokens"), sent.Member("response_format")}, []string{"50", "", ""})
-	wire.Mentions(t, sent.Member("messages"), `Be brief.\n\n`, wire.Quote(schema)[1:])
+	expect.DeepEqual(t, []string{sent.Member("max_tokens"), sent.Member("max_completion_tokens"), sent.Member("response_format")}, []string{"50", "", ""})
+	expect.Contains(t, sent.Member("messages"), `Be brief.\n\n`, wire.Quote(schema)[1:])
 }
 
 func TestReasoningGoesBackWithItsCalls(t *testing.T) {

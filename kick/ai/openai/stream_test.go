@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick/ai"
 	wire "github.com/kickgo/kickgo/kick/ai/internal/wiretest"
 	"github.com/kickgo/kickgo/kick/ai/openai"
@@ -41,7 +42,7 @@ func TestAStreamBecomesAReply(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			p, _ := start(t, openai.Options{}, c.events)
-			wire.Equal(t, *wire.Succeeds(t, p, wire.Hello()), ai.Reply{Message: ai.Message{Role: ai.RoleAssistant, Text: c.text, Calls: c.calls}, Stop: c.stop, Usage: c.usage})
+			expect.DeepEqual(t, *wire.Succeeds(t, p, wire.Hello()), ai.Reply{Message: ai.Message{Role: ai.RoleAssistant, Text: c.text, Calls: c.calls}, Stop: c.stop, Usage: c.usage})
 		})
 	}
 }
@@ -82,7 +83,7 @@ func TestCallsAreToldApartWhateverAServerLeavesOut(t *testing.T) {
 				}
 				got += cmp.Or(call.ID, "none") + " " + call.Name + " " + call.Arguments + "; "
 			}
-			wire.Equal(t, []any{got, len(ids), reply.Stop}, []any{c.want, len(reply.Message.Calls), ai.StopCalls})
+			expect.DeepEqual(t, []any{got, len(ids), reply.Stop}, []any{c.want, len(reply.Message.Calls), ai.StopCalls})
 		})
 	}
 }
@@ -96,6 +97,6 @@ func TestAReplyThatIsNotSaidToBeWholeIsAnError(t *testing.T) {
 		"upstream has left": `data: {"error":{"code":502,"message":"upstream has left"},"choices":[{"delta":{},"finish_reason":"stop"}]}`,
 	} {
 		p, _ := start(t, openai.Options{MaxRetries: -1}, []string{delta(`"content":"It"`), last, done})
-		wire.Mentions(t, wire.Fails(t, p, wire.Hello()).Error(), want)
+		expect.Contains(t, wire.Fails(t, p, wire.Hello()).Error(), want)
 	}
 }

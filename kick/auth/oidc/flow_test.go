@@ -14,6 +14,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/auth"
 	"github.com/kickgo/kickgo/kick/auth/oidc"
@@ -42,7 +43,7 @@ var notesModule = kick.Module{Name: "notes", Controllers: []kick.Mount{kick.Cont
 // startTenants serves two tenants in memory, and counts its verifications.
 func startTenants(t *testing.T, issuer string, client *http.Client) (*kicktest.App, *atomic.Int32) {
 	var verified atomic.Int32
-	verifier := must(oidc.New(oidc.Config{
+	verifier := expect.Must(oidc.New(oidc.Config{
 		Issuer: issuer, Client: client,
 		OwnOrigin: func(origin string) bool { return origin == "https://a.test" || origin == "https://b.test" },
 		AudienceFunc: func(req auth.RequestInfo) []string {
@@ -92,7 +93,7 @@ func (n *network) expect(t *testing.T, want ...string) {
 
 // signIn plays the user's browser.
 func (n *network) signIn(ctx context.Context, args *sdkauth.AuthorizationArgs) (*sdkauth.AuthorizationResult, error) {
-	res, err := n.RoundTrip(must(http.NewRequestWithContext(ctx, http.MethodGet, args.URL, nil)))
+	res, err := n.RoundTrip(expect.Must(http.NewRequestWithContext(ctx, http.MethodGet, args.URL, nil)))
 	if err != nil {
 		return nil, err
 	}
@@ -105,9 +106,9 @@ func (n *network) signIn(ctx context.Context, args *sdkauth.AuthorizationArgs) (
 }
 
 func status(app *kicktest.App, url, token string) int {
-	r := must(http.NewRequest(http.MethodPost, url, nil))
+	r := expect.Must(http.NewRequest(http.MethodPost, url, nil))
 	r.Header.Set("Authorization", "Bearer "+token)
-	res := must(app.Fetch(r)) //nolint:bodyclose // the linter does not see through must
+	res := expect.Must(app.Fetch(r)) //nolint:bodyclose // the linter does not see through must
 	defer res.Body.Close()
 	return res.StatusCode
 }
@@ -119,10 +120,10 @@ func TestAClientSignsInStepsUpAndStaysInItsTenant(t *testing.T) {
 		app, _ := startTenants(t, issuer, nil)
 		n := &network{app: app, issuer: issuer}
 		client := &http.Client{Transport: n}
-		oauth := must(sdkauth.NewAuthorizationCodeHandler(&sdkauth.AuthorizationCodeHandlerConfig{
+		oauth := expect.Must(sdkauth.NewAuthorizationCodeHandler(&sdkauth.AuthorizationCodeHandlerConfig{
 			PreregisteredClient: &oauthex.ClientCredentials{ClientID: "editor"}, RedirectURL: callback, AuthorizationCodeFetcher: n.signIn, Client: client,
 		}))
-		session := must(sdk.NewClient(&sdk.Implementation{Name: "test", Version: "1"}, nil).Connect(t.Context(),
+		session := expect.Must(sdk.NewClient(&sdk.Implementation{Name: "test", Version: "1"}, nil).Connect(t.Context(),
 			&sdk.StreamableClientTransport{Endpoint: "https://a.test/_mcp/messages", HTTPClient: client, OAuthHandler: oauth},
 			&sdk.ClientSessionOptions{ProtocolVersion: string(era)}))
 		defer session.Close()
@@ -131,7 +132,7 @@ func TestAClientSignsInStepsUpAndStaysInItsTenant(t *testing.T) {
 		}
 		call := func(tool string) {
 			t.Helper()
-			if text := must(session.CallTool(t.Context(), &sdk.CallToolParams{Name: tool})).Content[0].(*sdk.TextContent).Text; text != "ada by editor at a.test" {
+			if text := expect.Must(session.CallTool(t.Context(), &sdk.CallToolParams{Name: tool})).Content[0].(*sdk.TextContent).Text; text != "ada by editor at a.test" {
 				t.Errorf("%s gave %s", tool, text)
 			}
 		}
@@ -144,7 +145,7 @@ func TestAClientSignsInStepsUpAndStaysInItsTenant(t *testing.T) {
 		call("read")
 		n.expect(t)
 
-		token := must(must(oauth.TokenSource(t.Context())).Token()).AccessToken
+		token := expect.Must(expect.Must(oauth.TokenSource(t.Context())).Token()).AccessToken
 		for url, want := range map[string]int{"https://a.test/api/v1/notes": 200, "https://b.test/api/v1/notes": 401, "https://b.test/_mcp/messages": 401} {
 			if got := status(app, url, token); got != want {
 				t.Errorf("%s answered %d, want %d", url, got, want)
@@ -159,13 +160,13 @@ func TestAToolCallVerifiesItsTokenOnce(t *testing.T) {
 		p := newProvider(login)
 		app, verified := startTenants(t, login, &http.Client{Transport: p})
 		ada := app.As(p.token(claims{"aud": "https://a.test/_mcp/messages", "scope": "notes:read"}))
-		session := must(sdk.NewClient(&sdk.Implementation{Name: "test", Version: "1"}, nil).Connect(t.Context(),
+		session := expect.Must(sdk.NewClient(&sdk.Implementation{Name: "test", Version: "1"}, nil).Connect(t.Context(),
 			&sdk.StreamableClientTransport{Endpoint: "https://a.test/_mcp/messages", HTTPClient: ada.Client(), DisableStandaloneSSE: true},
 			&sdk.ClientSessionOptions{ProtocolVersion: string(era)}))
 		defer session.Close()
 
 		verified.Store(0)
-		if result := must(session.CallTool(t.Context(), &sdk.CallToolParams{Name: "read"})); result.IsError || verified.Load() != 1 {
+		if result := expect.Must(session.CallTool(t.Context(), &sdk.CallToolParams{Name: "read"})); result.IsError || verified.Load() != 1 {
 			t.Errorf("got %+v after %d verifications", result.Content[0], verified.Load())
 		}
 	})

@@ -9,6 +9,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick/auth"
 	"github.com/kickgo/kickgo/kick/auth/oidc"
 )
@@ -23,7 +24,7 @@ func TestMetadataIsFoundByOpenIDConnectOrRFC8414(t *testing.T) {
 	} {
 		p := newProvider(issuer)
 		p.documents = map[string]any{"/keys": p.documents["/keys"], path: claims{"issuer": issuer, "jwks_uri": login + "/keys"}}
-		expect(t, p.verifier(), p.token(nil), accepted)
+		expectVerdict(t, p.verifier(), p.token(nil), accepted)
 	}
 }
 
@@ -54,9 +55,9 @@ func TestAnIssuerThatHangsIsGivenUpOn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := newProvider(login)
 		p.breakWith(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
-		v := must(oidc.New(oidc.Config{Issuer: login, Audience: []string{service}, Client: &http.Client{Transport: p}, Timeout: 3 * time.Second}))
+		v := expect.Must(oidc.New(oidc.Config{Issuer: login, Audience: []string{service}, Client: &http.Client{Transport: p}, Timeout: 3 * time.Second}))
 		began := time.Now()
-		if expect(t, v, p.token(nil), outage); time.Since(began) != 3*time.Second {
+		if expectVerdict(t, v, p.token(nil), outage); time.Since(began) != 3*time.Second {
 			t.Errorf("it waited %v", time.Since(began))
 		}
 	})
@@ -76,7 +77,7 @@ func TestACallerWhoLeavesDoesNotFailTheFetch(t *testing.T) {
 		if _, err := v.Verify(ctx, p.token(nil), auth.RequestInfo{}); !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("got %v", err)
 		}
-		expect(t, v, p.token(nil), accepted)
+		expectVerdict(t, v, p.token(nil), accepted)
 		expectAsked(t, p, 2)
 	})
 }

@@ -25,15 +25,15 @@ func TestTheIssuerIsAskedLateAndOnce(t *testing.T) {
 			sendJSON(w, p.documents[r.URL.Path])
 		})
 		v, token := p.verifier(), p.token(nil)
-		expect(t, v, "not a JWT", refused)
+		expectVerdict(t, v, "not a JWT", refused)
 		expectAsked(t, p, 0)
 
 		var callers sync.WaitGroup
 		for range 20 {
-			callers.Go(func() { expect(t, v, token, accepted) })
+			callers.Go(func() { expectVerdict(t, v, token, accepted) })
 		}
 		callers.Wait()
-		expect(t, v, token, accepted)
+		expectVerdict(t, v, token, accepted)
 		expectAsked(t, p, 2) // the metadata and the keys
 	})
 }
@@ -44,10 +44,10 @@ func TestANewKeyWorksAtOnce(t *testing.T) {
 		p := newProvider(login)
 		p.rotate(newKey(ids[0]))
 		v, old := p.verifier(), p.token(nil)
-		expect(t, v, old, accepted)
+		expectVerdict(t, v, old, accepted)
 		p.rotate(newKey(ids[1]))
-		expect(t, v, p.token(nil), accepted)
-		expect(t, v, old, refused)
+		expectVerdict(t, v, p.token(nil), accepted)
+		expectVerdict(t, v, old, refused)
 	}
 }
 
@@ -56,10 +56,10 @@ func TestAWithdrawnKeyStopsWorkingByItself(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := newProvider(login)
 		v, old := p.verifier(), p.token(nil)
-		expect(t, v, old, accepted)
+		expectVerdict(t, v, old, accepted)
 		p.rotate(newKey("new"))
 		time.Sleep(10 * time.Minute)
-		expect(t, v, old, refused)
+		expectVerdict(t, v, old, refused)
 	})
 }
 
@@ -69,14 +69,14 @@ func TestUnknownKeyIDsCannotHammerTheIssuer(t *testing.T) {
 		p := newProvider(login)
 		v := p.verifier()
 		for range 50 {
-			expect(t, v, p.signedWith(newKey(rand.Text()), nil), refused)
+			expectVerdict(t, v, p.signedWith(newKey(rand.Text()), nil), refused)
 		}
-		expect(t, v, p.token(nil), accepted)
+		expectVerdict(t, v, p.token(nil), accepted)
 		expectAsked(t, p, 1+3)
 
 		p.rotate(newKey("new"))
 		time.Sleep(5 * time.Second)
-		expect(t, v, p.token(nil), accepted)
+		expectVerdict(t, v, p.token(nil), accepted)
 	})
 }
 
@@ -87,13 +87,13 @@ func TestAFailedDiscoveryIsTriedAgainSparingly(t *testing.T) {
 		p.breakWith(down)
 		v, token := p.verifier(), p.token(nil)
 		for range 50 {
-			expect(t, v, token, outage)
+			expectVerdict(t, v, token, outage)
 		}
 		expectAsked(t, p, 3*2) // each try looks in two places
 
 		p.breakWith(nil)
 		time.Sleep(5 * time.Second)
-		expect(t, v, token, accepted)
+		expectVerdict(t, v, token, accepted)
 	})
 }
 
@@ -102,19 +102,19 @@ func TestKnownKeysCarryAnOutageForADay(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := newProvider(login)
 		v, token := p.verifier(), p.token(nil)
-		expect(t, v, token, accepted)
+		expectVerdict(t, v, token, accepted)
 		p.breakWith(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
 
 		time.Sleep(23 * time.Hour)
-		expect(t, v, token, accepted)
+		expectVerdict(t, v, token, accepted)
 		began := time.Now()
-		if expect(t, v, token, accepted); time.Since(began) > 0 {
+		if expectVerdict(t, v, token, accepted); time.Since(began) > 0 {
 			t.Error("a good token waited for an issuer that is known to be down")
 		}
-		expect(t, v, p.signedWith(newKey(p.key.KeyID), nil), refused)
-		expect(t, v, p.signedWith(newKey("perhaps new"), nil), outage)
+		expectVerdict(t, v, p.signedWith(newKey(p.key.KeyID), nil), refused)
+		expectVerdict(t, v, p.signedWith(newKey("perhaps new"), nil), outage)
 
 		time.Sleep(time.Hour)
-		expect(t, v, token, outage)
+		expectVerdict(t, v, token, outage)
 	})
 }

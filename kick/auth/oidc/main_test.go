@@ -14,6 +14,7 @@ import (
 	"github.com/go-jose/go-jose/v4"
 	"go.uber.org/goleak"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick/auth"
 	"github.com/kickgo/kickgo/kick/auth/oidc"
 )
@@ -107,19 +108,12 @@ func (p *provider) signedWith(key jose.JSONWebKey, changes claims) string {
 	all := claims{"iss": p.url, "sub": "ada", "aud": service, "exp": time.Now().Add(72 * time.Hour).Unix()}
 	maps.Copy(all, changes)
 	maps.DeleteFunc(all, func(_ string, value any) bool { return value == nil })
-	signer := must(jose.NewSigner(jose.SigningKey{Algorithm: jose.SignatureAlgorithm(key.Algorithm), Key: key}, nil))
-	return must(must(signer.Sign(must(json.Marshal(all)))).CompactSerialize())
+	signer := expect.Must(jose.NewSigner(jose.SigningKey{Algorithm: jose.SignatureAlgorithm(key.Algorithm), Key: key}, nil))
+	return expect.Must(expect.Must(signer.Sign(expect.Must(json.Marshal(all)))).CompactSerialize())
 }
 
 func (p *provider) verifier() *oidc.Verifier {
-	return must(oidc.New(oidc.Config{Issuer: p.url, Audience: []string{service}, Client: &http.Client{Transport: p}}))
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
+	return expect.Must(oidc.New(oidc.Config{Issuer: p.url, Audience: []string{service}, Client: &http.Client{Transport: p}}))
 }
 
 // The outcomes of a verification.
@@ -129,7 +123,7 @@ const (
 	outage   = "outage"
 )
 
-func expect(t *testing.T, v auth.Verifier, token, want string) {
+func expectVerdict(t *testing.T, v auth.Verifier, token, want string) {
 	t.Helper()
 	p, err := v.Verify(t.Context(), token, auth.RequestInfo{})
 	got := refused

@@ -8,6 +8,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick/auth"
 	"github.com/kickgo/kickgo/kick/auth/oidc"
 )
@@ -16,7 +17,7 @@ import (
 func remember(t *testing.T, v auth.Verifier, token string) {
 	t.Helper()
 	for range 3 {
-		expect(t, v, token, accepted)
+		expectVerdict(t, v, token, accepted)
 	}
 }
 
@@ -41,7 +42,7 @@ func TestARememberedTokenEndsWithItsKey(t *testing.T) {
 		},
 		"other keys are fetched": func(t *testing.T, p *provider, v auth.Verifier) {
 			p.rotate(newKey("new"))
-			expect(t, v, p.token(nil), accepted)
+			expectVerdict(t, v, p.token(nil), accepted)
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -51,7 +52,7 @@ func TestARememberedTokenEndsWithItsKey(t *testing.T) {
 				v, token := p.verifier(), p.token(nil)
 				remember(t, v, token)
 				end(t, p, v)
-				expect(t, v, token, refused)
+				expectVerdict(t, v, token, refused)
 			})
 		})
 	}
@@ -64,21 +65,21 @@ func TestARememberedTokenExpiresWhileItsKeysAreFresh(t *testing.T) {
 		v, token := p.verifier(), p.token(claims{"exp": time.Now().Add(time.Minute).Unix()})
 		remember(t, v, token)
 		time.Sleep(time.Minute + time.Second)
-		expect(t, v, token, refused)
+		expectVerdict(t, v, token, refused)
 	})
 }
 
 func TestARememberedTokenStillNeedsTheRequestsAudience(t *testing.T) {
 	t.Parallel()
 	p := newProvider(login)
-	v := must(oidc.New(oidc.Config{
+	v := expect.Must(oidc.New(oidc.Config{
 		Issuer: login, Client: &http.Client{Transport: p},
 		AudienceFunc: func(req auth.RequestInfo) []string { return []string{req.Origin} }, OwnOrigin: func(string) bool { return true },
 	}))
 	const other = "https://other.example.com"
 	token := p.token(nil)
 	for i, origin := range []string{other, other, service, service, other, service} {
-		if got := must(v.Verify(t.Context(), token, auth.RequestInfo{Origin: origin})); (got != nil) != (origin == service) {
+		if got := expect.Must(v.Verify(t.Context(), token, auth.RequestInfo{Origin: origin})); (got != nil) != (origin == service) {
 			t.Errorf("request %d, at %s, got %+v", i, origin, got)
 		}
 	}
@@ -88,9 +89,9 @@ func TestNoRequestCanChangeAnothersPrincipal(t *testing.T) {
 	t.Parallel()
 	p := newProvider(login)
 	v, token := p.verifier(), p.token(claims{"scope": "read", "teams": []any{claims{"role": "guest"}}})
-	want := must(p.verifier().Verify(t.Context(), token, auth.RequestInfo{}))
+	want := expect.Must(p.verifier().Verify(t.Context(), token, auth.RequestInfo{}))
 	for range 4 {
-		got := must(v.Verify(t.Context(), token, auth.RequestInfo{}))
+		got := expect.Must(v.Verify(t.Context(), token, auth.RequestInfo{}))
 		if !reflect.DeepEqual(got, want) {
 			t.Fatalf("got %+v, want %+v", got, want)
 		}

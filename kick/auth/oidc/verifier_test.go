@@ -15,6 +15,7 @@ import (
 
 	"github.com/go-jose/go-jose/v4"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick/auth"
 	"github.com/kickgo/kickgo/kick/auth/oidc"
 )
@@ -39,11 +40,11 @@ func TestAGoodTokenFillsThePrincipal(t *testing.T) {
 
 func TestTheUsualKindsOfKeyWork(t *testing.T) {
 	t.Parallel()
-	rsaKey := must(rsa.GenerateKey(rand.Reader, 2048))
-	for algorithm, key := range map[string]any{"RS256": rsaKey, "PS256": rsaKey, "ES256": must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))} {
+	rsaKey := expect.Must(rsa.GenerateKey(rand.Reader, 2048))
+	for algorithm, key := range map[string]any{"RS256": rsaKey, "PS256": rsaKey, "ES256": expect.Must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))} {
 		p := newProvider(login)
 		p.rotate(jose.JSONWebKey{Key: key, Algorithm: algorithm})
-		expect(t, p.verifier(), p.token(nil), accepted)
+		expectVerdict(t, p.verifier(), p.token(nil), accepted)
 	}
 }
 
@@ -70,7 +71,7 @@ func TestABadTokenIsRefusedWithoutAnError(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			expect(t, p.verifier(), token, refused)
+			expectVerdict(t, p.verifier(), token, refused)
 		})
 	}
 }
@@ -78,7 +79,7 @@ func TestABadTokenIsRefusedWithoutAnError(t *testing.T) {
 func TestOnlyTheAppsOwnOriginsPickAnAudience(t *testing.T) {
 	t.Parallel()
 	p := newProvider(login)
-	v := must(oidc.New(oidc.Config{
+	v := expect.Must(oidc.New(oidc.Config{
 		Issuer: login, Client: &http.Client{Transport: p},
 		OwnOrigin:    func(origin string) bool { return origin == "https://a.test" || origin == "https://b.test" },
 		AudienceFunc: func(req auth.RequestInfo) []string { return []string{req.Origin} },

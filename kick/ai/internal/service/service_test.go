@@ -11,9 +11,9 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick/ai"
 	"github.com/kickgo/kickgo/kick/ai/internal/service"
-	"github.com/kickgo/kickgo/kick/ai/internal/wiretest"
 )
 
 // Nothing in this file opens a connection.
@@ -33,7 +33,7 @@ func TestAKeyGoesOnlyToTheURLThatItWasPairedWith(t *testing.T) {
 	} {
 		t.Setenv(maker.URLVariable, c.envURL)
 		s, err := service.New(maker, service.Settings{Model: "m", BaseURL: c.url, APIKey: c.key})
-		wiretest.Equal(t, []any{c, s.URL, s.Key, err}, []any{c, c.wantURL, c.wantKey, nil})
+		expect.DeepEqual(t, []any{c, s.URL, s.Key, err}, []any{c, c.wantURL, c.wantKey, nil})
 	}
 }
 
@@ -91,9 +91,9 @@ func TestRetriesBackOffUnlessTheServiceNamesTheWait(t *testing.T) {
 			}
 		}
 		pauses, _ = waits(t.Context(), "30", 2)
-		wiretest.Equal(t, pauses, []time.Duration{30 * time.Second, 30 * time.Second})
+		expect.DeepEqual(t, pauses, []time.Duration{30 * time.Second, 30 * time.Second})
 		pauses, _ = waits(t.Context(), "31", 2)
-		wiretest.Equal(t, len(pauses), 0)
+		expect.DeepEqual(t, len(pauses), 0)
 	})
 }
 
@@ -104,12 +104,12 @@ func TestAWaitNeverOutlastsTheCaller(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		time.AfterFunc(time.Second, cancel)
 		_, err := waits(ctx, "20", 2)
-		wiretest.Equal(t, []any{errors.Is(err, context.Canceled), time.Since(start)}, []any{true, time.Second})
+		expect.DeepEqual(t, []any{errors.Is(err, context.Canceled), time.Since(start)}, []any{true, time.Second})
 
 		ctx, cancel = context.WithTimeout(t.Context(), 10*time.Second)
 		defer cancel()
 		_, err = waits(ctx, "20", 2)
-		wiretest.Mentions(t, err.Error(), "503")
-		wiretest.Equal(t, time.Since(start), time.Second)
+		expect.Contains(t, err.Error(), "503")
+		expect.DeepEqual(t, time.Since(start), time.Second)
 	})
 }

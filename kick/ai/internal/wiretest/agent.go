@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/ai"
 	"github.com/kickgo/kickgo/kick/ai/internal/service"
@@ -52,7 +53,7 @@ func (f Format) Agent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer func() { Equal(t, app.Shutdown(t.Context()), nil) }()
+	defer func() { expect.DeepEqual(t, app.Shutdown(t.Context()), nil) }()
 
 	type report struct {
 		Shipped int64 `json:"shipped" validate:"required,min=1"`
@@ -62,13 +63,13 @@ func (f Format) Agent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	Equal(t, answer, report{bigID})
-	Equal(t, result.Usage, ai.Usage{InputTokens: 90, CachedTokens: 60, OutputTokens: 21})
-	Equal(t, heard.String(), `{"shipped":0}{"shipped":9007199254740993}`)
+	expect.DeepEqual(t, answer, report{bigID})
+	expect.DeepEqual(t, result.Usage, ai.Usage{InputTokens: 90, CachedTokens: 60, OutputTokens: 21})
+	expect.DeepEqual(t, heard.String(), `{"shipped":0}{"shipped":9007199254740993}`)
 
 	sent := server.Requests()
-	Mentions(t, sent[0].Body, "Help with orders.", "Which has shipped?", "get_order", "Find an order.", `"json_schema"`, `"shipped"`)
-	Mentions(t, sent[2].Member("messages"), "order 9007199254740993 has shipped", "order 2 is lost")
-	Equal(t, []int{strings.Count(sent[2].Body, `"call_a"`), strings.Count(sent[2].Body, `"call_b"`)}, []int{2, 2}) // a call and its result
-	Mentions(t, sent[3].Member("messages"), `{\"shipped\":0}`, "at least 1")
+	expect.Contains(t, sent[0].Body, "Help with orders.", "Which has shipped?", "get_order", "Find an order.", `"json_schema"`, `"shipped"`)
+	expect.Contains(t, sent[2].Member("messages"), "order 9007199254740993 has shipped", "order 2 is lost")
+	expect.DeepEqual(t, []int{strings.Count(sent[2].Body, `"call_a"`), strings.Count(sent[2].Body, `"call_b"`)}, []int{2, 2}) // a call and its result
+	expect.Contains(t, sent[3].Member("messages"), `{\"shipped\":0}`, "at least 1")
 }

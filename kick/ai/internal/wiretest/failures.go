@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick/ai/internal/service"
 )
 
@@ -45,19 +46,19 @@ func (f Format) busy(status int) http.HandlerFunc {
 
 func (f Format) retried(t *testing.T) {
 	p, server := f.Start(t, service.Settings{MaxRetries: 4}, f.busy(429), f.busy(500), f.busy(503), f.busy(529), Stream(f.Answer("Hi")...))
-	Equal(t, Succeeds(t, p, Hello()).Message.Text, "Hi")
+	expect.DeepEqual(t, Succeeds(t, p, Hello()).Message.Text, "Hi")
 	sent := server.Requests()
-	Equal(t, len(sent), 5)
-	Equal(t, sent[4].Body, sent[0].Body)
+	expect.DeepEqual(t, len(sent), 5)
+	expect.DeepEqual(t, sent[4].Body, sent[0].Body)
 }
 
 func (f Format) bounded(t *testing.T) {
 	for retries, requests := range map[int]int{0: 3, 1: 2, -1: 1} {
 		p, server := f.Start(t, service.Settings{MaxRetries: retries}, f.busy(429), f.busy(429), f.busy(429))
 		err := Fails(t, p, Hello())
-		Equal(t, []any{err.Provider, err.Status, err.Retryable, err.RetryAfter}, []any{f.Name, 429, true, time.Millisecond})
-		Mentions(t, err.Error(), "429", "try later", "req_7")
-		Equal(t, len(server.Requests()), requests)
+		expect.DeepEqual(t, []any{err.Provider, err.Status, err.Retryable, err.RetryAfter}, []any{f.Name, 429, true, time.Millisecond})
+		expect.Contains(t, err.Error(), "429", "try later", "req_7")
+		expect.DeepEqual(t, len(server.Requests()), requests)
 	}
 }
 
@@ -72,8 +73,8 @@ func (f Format) lasting(t *testing.T) {
 	} {
 		p, _ := f.Start(t, service.Settings{}, step)
 		err := Fails(t, p, Hello())
-		Equal(t, []any{err.Status, err.Retryable, len(err.Error()) < 1000}, []any{status, false, true})
-		Mentions(t, err.Error(), "no good")
+		expect.DeepEqual(t, []any{err.Status, err.Retryable, len(err.Error()) < 1000}, []any{status, false, true})
+		expect.Contains(t, err.Error(), "no good")
 	}
 }
 
@@ -81,7 +82,7 @@ func (f Format) longWait(t *testing.T) {
 	for _, wait := range []string{"3600", time.Now().Add(time.Hour).UTC().Format(http.TimeFormat)} {
 		p, _ := f.Start(t, service.Settings{}, Status(429, f.Failure("try later"), "Retry-After", wait))
 		err := Fails(t, p, Hello())
-		Equal(t, []any{err.Retryable, err.RetryAfter.Round(time.Hour)}, []any{true, time.Hour})
+		expect.DeepEqual(t, []any{err.Retryable, err.RetryAfter.Round(time.Hour)}, []any{true, time.Hour})
 	}
 }
 
@@ -90,7 +91,7 @@ func (f Format) endsEarly(t *testing.T) {
 		for n := range len(events) - f.Tail {
 			p, _ := f.Start(t, noRetries, Stream(events[:n]...))
 			err := Fails(t, p, Hello())
-			Equal(t, []any{n, err.Status, err.Retryable, errors.Is(err, io.ErrUnexpectedEOF)}, []any{n, 0, true, true})
+			expect.DeepEqual(t, []any{n, err.Status, err.Retryable, errors.Is(err, io.ErrUnexpectedEOF)}, []any{n, 0, true, true})
 		}
 	}
 }
@@ -102,15 +103,15 @@ func (f Format) dropped(t *testing.T) {
 			Stream(events[:n]...)(w, r)
 			panic(http.ErrAbortHandler)
 		})
-		Equal(t, Fails(t, p, Hello()).Retryable, true)
+		expect.DeepEqual(t, Fails(t, p, Hello()).Retryable, true)
 	}
 	p, _ := f.Start(t, service.Settings{}, Stream(events[0], events[1][:len(events[1])-5]))
-	Mentions(t, Fails(t, p, Hello()).Error(), "reading the stream")
+	expect.Contains(t, Fails(t, p, Hello()).Error(), "reading the stream")
 }
 
 func (f Format) failsSilent(t *testing.T) {
 	p, _ := f.Start(t, service.Settings{}, Stream(f.Answer()[0], f.Overloaded("too busy")), Stream(f.Answer("Hi")...))
-	Equal(t, Succeeds(t, p, Hello()).Message.Text, "Hi")
+	expect.DeepEqual(t, Succeeds(t, p, Hello()).Message.Text, "Hi")
 }
 
 func (f Format) failsAloud(t *testing.T) {
@@ -118,13 +119,13 @@ func (f Format) failsAloud(t *testing.T) {
 	req, heard := Hello(), ""
 	req.OnText = func(piece string) { heard += piece }
 	err := Fails(t, p, req)
-	Equal(t, []any{heard, err.Status, err.Retryable}, []any{"It ", 0, true})
-	Mentions(t, err.Error(), "too busy")
+	expect.DeepEqual(t, []any{heard, err.Status, err.Retryable}, []any{"It ", 0, true})
+	expect.Contains(t, err.Error(), "too busy")
 }
 
 func (f Format) noStream(t *testing.T) {
 	p, server := f.Start(t, service.Settings{}, Status(200, "<html>\n\n</html>", "Content-Type", "text/html"))
-	Mentions(t, Fails(t, p, Hello()).Error(), server.URL, "text/html", "BaseURL")
+	expect.Contains(t, Fails(t, p, Hello()).Error(), server.URL, "text/html", "BaseURL")
 }
 
 // stall sends one piece of text, and then nothing until the client hangs up.
@@ -144,13 +145,13 @@ func (f Format) cancelled(t *testing.T) {
 	req := Hello()
 	req.OnText = func(string) { cancel() } // so the piece came while the stream was open
 	reply, err := p.Generate(ctx, req)
-	Equal(t, []any{reply == nil, errors.Is(err, context.Canceled)}, []any{true, true})
+	expect.DeepEqual(t, []any{reply == nil, errors.Is(err, context.Canceled)}, []any{true, true})
 	<-hungUp
 }
 
 func (f Format) stalled(t *testing.T) {
 	p, _ := f.Start(t, service.Settings{Timeout: 50 * time.Millisecond}, f.stall(make(chan struct{})))
-	Mentions(t, Fails(t, p, Hello()).Error(), "Timeout of 50ms")
+	expect.Contains(t, Fails(t, p, Hello()).Error(), "Timeout of 50ms")
 }
 
 func (f Format) keyInErrors(t *testing.T) {
@@ -173,5 +174,5 @@ func (f Format) redirected(t *testing.T) {
 	other := Serve(t)
 	p, _ := f.Start(t, service.Settings{}, Status(307, "", "Location", other.URL))
 	err := Fails(t, p, Hello())
-	Equal(t, []any{err.Status, err.Retryable}, []any{307, false})
+	expect.DeepEqual(t, []any{err.Status, err.Retryable}, []any{307, false})
 }

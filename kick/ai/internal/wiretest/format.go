@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"testing"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick/ai"
 	"github.com/kickgo/kickgo/kick/ai/internal/service"
 )
@@ -53,7 +54,7 @@ func Succeeds(t *testing.T, p ai.Provider, req *ai.Request) *ai.Reply {
 	if err != nil {
 		t.Fatal(err)
 	}
-	Equal(t, heard, reply.Message.Text)
+	expect.DeepEqual(t, heard, reply.Message.Text)
 	return reply
 }
 

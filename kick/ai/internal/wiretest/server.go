@@ -11,11 +11,11 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
-	"reflect"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
+
+	"github.com/kickgo/kickgo/internal/expect"
 )
 
 // A Server answers each request with its next step.
@@ -107,14 +107,6 @@ func Quote(text string) string {
 	return string(data)
 }
 
-// Equal fails the test unless got and want are deeply equal.
-func Equal[T any](t *testing.T, got, want T) {
-	t.Helper()
-	if !reflect.DeepEqual(got, want) {
-		t.Errorf("\n got %+v\nwant %+v", got, want)
-	}
-}
-
 // SameJSON fails the test unless got and want are the same value, digit for digit.
 func SameJSON(t *testing.T, got, want string) {
 	t.Helper()
@@ -128,15 +120,5 @@ func SameJSON(t *testing.T, got, want string) {
 		data, _ := json.Marshal(v)
 		return string(data)
 	}
-	Equal(t, normal(got), normal(want))
-}
-
-// Mentions fails the test unless text has every part.
-func Mentions(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("%q is not in: %s", part, text)
-		}
-	}
+	expect.DeepEqual(t, normal(got), normal(want))
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/kick/ai/internal/service"
 )
 
@@ -32,9 +33,9 @@ func (f Format) Environment(t *testing.T) {
 		}
 		Succeeds(t, p, Hello())
 	}
-	Equal(t, paired.Requests()[0].Header.Values("Authorization"), []string{"Bearer " + secret})
-	Equal(t, other.Requests()[0].Header.Values("Authorization"), nil)
-	Equal(t, other.Requests()[1].Header.Values("Authorization"), []string{"Bearer " + Key})
+	expect.DeepEqual(t, paired.Requests()[0].Header.Values("Authorization"), []string{"Bearer " + secret})
+	expect.DeepEqual(t, other.Requests()[0].Header.Values("Authorization"), nil)
+	expect.DeepEqual(t, other.Requests()[1].Header.Values("Authorization"), []string{"Bearer " + Key})
 	if sent := fmt.Sprint(other.Requests()); strings.Contains(sent, secret) {
 		t.Errorf("another server was sent the environment's secret: %s", sent)
 	}
@@ -46,5 +47,5 @@ func (f Format) Extra(t *testing.T) {
 	p, server := f.Start(t, service.Settings{Extra: extra}, Stream(f.Answer("Hi")...))
 	Succeeds(t, p, Hello())
 	sent := server.Requests()[0]
-	Equal(t, []string{sent.Member("temperature"), sent.Member("metadata"), sent.Member("model")}, []string{"0.25", `{"user_id":"ada"}`, ""})
+	expect.DeepEqual(t, []string{sent.Member("temperature"), sent.Member("metadata"), sent.Member("model")}, []string{"0.25", `{"user_id":"ada"}`, ""})
 }
