@@ -1,4 +1,5 @@
 // Package boot words the mistakes that stop start-up: where, the cause, then the fix.
+// It also runs users' hooks safely, and reads the environment that start-up depends on.
 package boot
 
 import (

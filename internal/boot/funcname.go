@@ -16,13 +16,13 @@ type Func struct {
 }
 
 var (
-	typeArguments = strings.NewReplacer("[...]", "", "(*", "", ")", "", "-fm", "")
-	literal       = regexp.MustCompile(`\.func\d+(\.\d+)*$`)
+	undecorated = strings.NewReplacer("[...]", "", "(*", "", ")", "", "-fm", "")
+	literal     = regexp.MustCompile(`\.func\d+(\.\d+)*$`)
 )
 
 // FuncOf names fn, which must be a function.
 func FuncOf(fn any) Func {
-	full := typeArguments.Replace(path.Base(runtime.FuncForPC(reflect.ValueOf(fn).Pointer()).Name()))
+	full := undecorated.Replace(path.Base(runtime.FuncForPC(reflect.ValueOf(fn).Pointer()).Name()))
 	parts := strings.Split(full, ".")
 	switch {
 	case literal.MatchString(full):
