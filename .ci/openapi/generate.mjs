@@ -4,7 +4,9 @@ import { mkdirSync, writeFileSync } from "node:fs";
 
 import openapiTS, { astToString } from "openapi-typescript";
 
-export async function checkClient(check, apps) {
+import { check } from "../harness/suite.mjs";
+
+export async function checkClient(apps) {
   mkdirSync("generated", { recursive: true });
   for (const { name, document } of Object.values(apps)) {
     await check(`${name}: openapi-typescript generates a client`, async () => {

@@ -1,7 +1,7 @@
 // Starts both apps on loopback, and runs every check against them.
 import { join } from "node:path";
 
-import { check, start, suite } from "../harness/suite.mjs";
+import { start, suite } from "../harness/suite.mjs";
 import { checkClient } from "./generate.mjs";
 import { checkPage } from "./page.mjs";
 import { checkResponses } from "./responses.mjs";
@@ -20,5 +20,5 @@ await suite(async () => {
     TASKAPI_TOKENS: `ada/read:${tokens.reader},ada:${tokens.writer},root/admin:${tokens.admin}`,
   });
   const apps = { taskapi: { ...taskapi, tokens }, fixture: await documented("fixture") };
-  for (const group of [checkResponses, checkClient, checkPage]) await group(check, apps);
+  for (const group of [checkResponses, checkClient, checkPage]) await group(apps);
 });

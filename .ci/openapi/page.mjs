@@ -4,11 +4,12 @@ import assert from "node:assert/strict";
 import { chromium } from "playwright-core";
 
 import { browse, photograph } from "../harness/browser.mjs";
+import { check } from "../harness/suite.mjs";
 
-export async function checkPage(check, { taskapi, fixture }) {
+export async function checkPage({ taskapi, fixture }) {
   await browse(chromium, { width: 1200, height: 900 }, async (context) => {
-    await withToken(check, await context.newPage(), taskapi);
-    await withOAuth(check, await context.newPage(), fixture);
+    await withToken(await context.newPage(), taskapi);
+    await withOAuth(await context.newPage(), fixture);
   });
 }
 
@@ -26,7 +27,7 @@ async function execute(block, status, text) {
   assert.match(await answer.locator(".highlight-code").innerText(), text);
 }
 
-async function withToken(check, page, { url, document, tokens }) {
+async function withToken(page, { url, document, tokens }) {
   let create;
   await check("taskapi: the page lists every operation", async () => {
     await page.goto(url + "/docs");
@@ -48,7 +49,7 @@ async function withToken(check, page, { url, document, tokens }) {
   });
 }
 
-async function withOAuth(check, page, { url, document }) {
+async function withOAuth(page, { url, document }) {
   await check("fixture: titles and descriptions stay text", async () => {
     await page.goto(url + "/help/api");
     const block = await open(page, "post", "/nodes");

@@ -4,9 +4,10 @@ import assert from "node:assert/strict";
 import { Validator } from "@seriousme/openapi-schema-validator";
 import Ajv from "ajv/dist/2020.js";
 
+import { check } from "../harness/suite.mjs";
 import { Contract } from "./contract.mjs";
 
-export async function checkResponses(check, apps) {
+export async function checkResponses(apps) {
   for (const { name, document } of Object.values(apps)) {
     await check(`${name}: the document is valid OpenAPI 3.1`, async () => {
       const validator = new Validator();
@@ -16,11 +17,11 @@ export async function checkResponses(check, apps) {
       for (const schema of Object.values(document.components.schemas)) assert.ok(ajv.validateSchema(schema), ajv.errorsText());
     });
   }
-  await taskapi(check, apps.taskapi);
-  await fixture(check, apps.fixture);
+  await taskapi(apps.taskapi);
+  await fixture(apps.fixture);
 }
 
-function caller(check, app) {
+function caller(app) {
   const contract = new Contract(app);
   const call = async (method, template, status, options = {}) => {
     let value;
@@ -39,8 +40,8 @@ function upload(content) {
   return { body };
 }
 
-async function taskapi(check, app) {
-  const { contract, call } = caller(check, app);
+async function taskapi(app) {
+  const { contract, call } = caller(app);
   const json = () => ({ "Content-Type": "application/json" });
   const task = await call("post", "/tasks", 201, { json: { title: "Write", tags: ["a"], due: "2030-01-02" } });
   const path = `/tasks/${task?.id}`;
@@ -77,8 +78,8 @@ async function taskapi(check, app) {
   });
 }
 
-async function fixture(check, app) {
-  const { contract, call } = caller(check, app);
+async function fixture(app) {
+  const { contract, call } = caller(app);
   const tree = { name: "a", children: [{ name: "b", parent: { name: "c" }, seen: "2030-01-02T03:04:05Z" }] };
   await call("post", "/nodes", 200, { json: tree });
   await call("post", "/nodes", 422, { json: { name: "a", children: [{ name: "b", more: 1 }] } });
