@@ -8,6 +8,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/kickgo/kickgo/internal/expect"
+	"github.com/kickgo/kickgo/internal/testapp"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/di"
 	"github.com/kickgo/kickgo/kick/kicktest"
@@ -41,19 +43,19 @@ func (tr *trace) service() di.Provider {
 func TestHooksRunInBootOrderAndStopInReverse(t *testing.T) {
 	t.Parallel()
 	var tr trace
-	modules := at(routing.Get("/", says("")))
+	modules := testapp.Modules(routing.Get("/", says("")))
 	modules[0].Providers = []di.Provider{tr.service()}
 	s := run(t, quiet(), modules, tr.adapter("a"), tr.adapter("b"))
-	equal(t, tr.take(), "a BeforeMount, b BeforeMount, build, a OnRouteMount, b OnRouteMount, a BeforeStart, b BeforeStart, start, a AfterStart, b AfterStart")
-	must(t, s.stop())
-	equal(t, tr.take(), "b BeforeShutdown, a BeforeShutdown, b Shutdown, a Shutdown, stop")
+	expect.Equal(t, tr.take(), "a BeforeMount, b BeforeMount, build, a OnRouteMount, b OnRouteMount, a BeforeStart, b BeforeStart, start, a AfterStart, b AfterStart")
+	expect.NoError(t, s.stop())
+	expect.Equal(t, tr.take(), "b BeforeShutdown, a BeforeShutdown, b Shutdown, a Shutdown, stop")
 }
 
 func TestAfterMovesAnAdapterAndLeavesTheRestInOrder(t *testing.T) {
 	t.Parallel()
 	var tr trace
 	kicktest.New(t, nil, tr.adapter("a", "c"), tr.adapter("b"), tr.adapter("c"))
-	equal(t, tr.take(), "b BeforeMount, c BeforeMount, a BeforeMount, b BeforeStart, c BeforeStart, a BeforeStart")
+	expect.Equal(t, tr.take(), "b BeforeMount, c BeforeMount, a BeforeMount, b BeforeStart, c BeforeStart, a BeforeStart")
 }
 
 func TestAFailedBootStopsOnlyTheAdaptersThatStarted(t *testing.T) {
@@ -62,9 +64,9 @@ func TestAFailedBootStopsOnlyTheAdaptersThatStarted(t *testing.T) {
 	broken, cause := tr.adapter("b"), errors.New("no licence")
 	broken.BeforeStart = func(*kick.Host) error { return cause }
 	_, err := quiet().Bootstrap([]kick.Module{{Providers: []di.Provider{tr.service()}}}, tr.adapter("a"), broken, tr.adapter("c"))
-	mentions(t, err, "adapter b: no licence")
-	equal(t, errors.Is(err, cause), true)
-	equal(t, tr.take(), "a BeforeMount, b BeforeMount, c BeforeMount, build, a BeforeStart, c BeforeStart, c BeforeShutdown, a BeforeShutdown, c Shutdown, a Shutdown")
+	expect.Error(t, err, "adapter b: no licence")
+	expect.Equal(t, errors.Is(err, cause), true)
+	expect.Equal(t, tr.take(), "a BeforeMount, b BeforeMount, c BeforeMount, build, a BeforeStart, c BeforeStart, c BeforeShutdown, a BeforeShutdown, c Shutdown, a Shutdown")
 }
 
 func TestEveryBeforeStartErrorIsReportedButNoneThatFollowsFromAnother(t *testing.T) {
@@ -73,7 +75,7 @@ func TestEveryBeforeStartErrorIsReportedButNoneThatFollowsFromAnother(t *testing
 		return kick.Hooks{Name: name, After: after, BeforeStart: func(*kick.Host) error { return errors.New("broken") }}
 	}
 	_, err := quiet().Bootstrap(nil, failing("a"), failing("b", "a"), failing("c", "b"), failing("d"))
-	mentions(t, err, "2 problems", "adapter a: broken", "adapter d: broken")
+	expect.Error(t, err, "2 problems", "adapter a: broken", "adapter d: broken")
 }
 
 func TestWhatAnAdapterChangedIsUndoneOnlyIfBootFails(t *testing.T) {
@@ -85,14 +87,14 @@ func TestWhatAnAdapterChangedIsUndoneOnlyIfBootFails(t *testing.T) {
 		return nil
 	}}
 	kicktest.New(t, nil, undoing)
-	equal(t, tr.take(), "")
+	expect.Equal(t, tr.take(), "")
 	for _, broken := range []kick.Hooks{
 		{BeforeMount: func(*kick.Setup) error { return errors.ErrUnsupported }},
 		{BeforeStart: func(*kick.Host) error { return errors.ErrUnsupported }},
 	} {
 		_, err := quiet().Bootstrap(nil, undoing, broken)
-		mentions(t, err, "unsupported")
-		equal(t, tr.take(), "second, first")
+		expect.Error(t, err, "unsupported")
+		expect.Equal(t, tr.take(), "second, first")
 	}
 }
 
@@ -112,12 +114,12 @@ func TestTheChainRunsInOrder(t *testing.T) {
 		Global:      []routing.Option{use("app")},
 	}}, kick.Use(kick.AfterContributors, use("inner")), kick.Use(kick.AfterGlobal, use("after")), kick.Use(kick.BeforeGlobal, use("before")))
 
-	equal(t, app.Do("GET", "/api/v1/x", nil).Status, http.StatusNoContent)
-	equal(t, tr.take(), "before, config, after, early, inner, app, module, controller, route, late, handler, finish")
+	expect.Equal(t, app.Do("GET", "/api/v1/x", nil).Status, http.StatusNoContent)
+	expect.Equal(t, tr.take(), "before, config, after, early, inner, app, module, controller, route, late, handler, finish")
 	app.Do("GET", "/nowhere", nil).Problem(http.StatusNotFound)
-	equal(t, tr.take(), "before, config, after")
+	expect.Equal(t, tr.take(), "before, config, after")
 	app.Do("PUT", "/api/v1/x", nil).Problem(http.StatusMethodNotAllowed)
-	equal(t, tr.take(), "before, config, after")
+	expect.Equal(t, tr.take(), "before, config, after")
 }
 
 func TestAnAdaptersOwnRoutesCanStayOutOfTheAppsChain(t *testing.T) {
@@ -135,8 +137,8 @@ func TestAnAdaptersOwnRoutesCanStayOutOfTheAppsChain(t *testing.T) {
 		},
 	})
 	for path, want := range map[string]string{"/plain": "global, contributor", "/builtin": "global", "/bare": ""} {
-		equal(t, app.Do("GET", path, nil).Status, http.StatusOK)
-		equal(t, tr.take(), want)
+		expect.Equal(t, app.Do("GET", path, nil).Status, http.StatusOK)
+		expect.Equal(t, tr.take(), want)
 	}
 }
 
@@ -146,33 +148,33 @@ func TestOnRouteMountGetsTheControllerItsPathAndItsRoutes(t *testing.T) {
 	kicktest.New(t, []kick.Module{{Name: "shop", Controllers: []kick.Mount{
 		kick.Controller("/orders", func() table { return table{routing.Get("/:id", says(""))} }),
 	}}}, kick.Hooks{OnRouteMount: func(_ *kick.Host, m kick.Mounted) error { got = m; return nil }})
-	equal(t, got.Module+" "+got.Path+" "+got.Routes[0].String(), "shop /api/v1/orders GET /api/v1/orders/:id")
-	equal(t, len(got.Controller.(table)), 1)
+	expect.Equal(t, got.Module+" "+got.Path+" "+got.Routes[0].String(), "shop /api/v1/orders GET /api/v1/orders/:id")
+	expect.Equal(t, len(got.Controller.(table)), 1)
 }
 
 func TestAHookCanResolveAndFetchButNotMountOnceBooted(t *testing.T) {
 	t.Parallel()
 	var host *kick.Host
-	kicktest.New(t, at(routing.Get("/ping", says("pong"))), kick.Hooks{
+	kicktest.New(t, testapp.Modules(routing.Get("/ping", says("pong"))), kick.Hooks{
 		BeforeMount: func(s *kick.Setup) error { s.Provide(di.Value(7)); return nil },
 		BeforeStart: func(h *kick.Host) error {
 			host = h
-			equal(t, fetchText(h.Fetch, request(t.Context(), "GET", "/ping", nil)), "pong")
+			expect.Equal(t, fetchText(h.Fetch, request(t.Context(), "GET", "/ping", nil)), "pong")
 			n, err := di.Resolve[int](h.Container())
-			equal(t, n, 7)
+			expect.Equal(t, n, 7)
 			return err
 		},
 	})
 	_, err := host.Mount(routing.Get("/late", says("")))
-	mentions(t, err, "finished booting")
-	mentions(t, host.ServeWith(func(context.Context) error { return nil }), "finished booting")
+	expect.Error(t, err, "finished booting")
+	expect.Error(t, host.ServeWith(func(context.Context) error { return nil }), "finished booting")
 }
 
 func TestAFaultyRouteNeverRunsEvenIfItsErrorIsIgnored(t *testing.T) {
 	t.Parallel()
 	app := kicktest.New(t, nil, kick.Hooks{BeforeStart: func(h *kick.Host) error {
 		_, err := h.Mount(routing.Get("/secret", says("secret"), routing.UseFrom(func(*service) echo.MiddlewareFunc { return nil })))
-		mentions(t, err, "no module provides")
+		expect.Error(t, err, "no module provides")
 		return nil
 	}})
 	app.Do("GET", "/secret", nil).Problem(http.StatusInternalServerError)

@@ -6,13 +6,15 @@ import (
 	"testing"
 	"time"
 
+	"github.com/kickgo/kickgo/internal/expect"
+	"github.com/kickgo/kickgo/internal/testapp"
 	"github.com/kickgo/kickgo/kick/routing"
 )
 
 func TestEveryConnectionMadeDuringShutdownIsAnswered(t *testing.T) {
 	t.Parallel()
 	for range 5 {
-		s := run(t, behindAProxy(), at(routing.Post("/", says("ok"))))
+		s := run(t, behindAProxy(), testapp.Modules(routing.Post("/", says("ok"))))
 		var began, clients sync.WaitGroup
 		for range 16 {
 			began.Add(1)
@@ -33,7 +35,7 @@ func TestEveryConnectionMadeDuringShutdownIsAnswered(t *testing.T) {
 			})
 		}
 		began.Wait()
-		must(t, s.stop())
+		expect.NoError(t, s.stop())
 		clients.Wait()
 	}
 }

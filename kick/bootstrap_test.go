@@ -11,6 +11,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/kickgo/kickgo/internal/expect"
+	"github.com/kickgo/kickgo/internal/testapp"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/di"
 	"github.com/kickgo/kickgo/kick/kicktest"
@@ -99,8 +101,8 @@ func TestEveryMistakeIsReportedAtOnceWithItsLine(t *testing.T) {
 		want = append(want, [2]string{"bootstrap_test.go:", text})
 	}
 
-	equal(t, app, nil)
-	mentions(t, err, fmt.Sprintf("kick: %d problems stop start-up", len(want)))
+	expect.Equal(t, app, nil)
+	expect.Error(t, err, fmt.Sprintf("kick: %d problems stop start-up", len(want)))
 next:
 	for _, w := range want {
 		for fault := range strings.SplitSeq(err.Error(), "\n\n") {
@@ -121,14 +123,14 @@ func (*unbuildable) Routes() []routing.Route {
 func TestAControllerThatCannotBeBuiltStillHasItsRoutesChecked(t *testing.T) {
 	t.Parallel()
 	_, err := quiet().Bootstrap([]kick.Module{{Controllers: []kick.Mount{kick.Controller("/", func(absent) *unbuildable { return nil })}}})
-	mentions(t, err, "2 problems", "no module provides", "requird")
+	expect.Error(t, err, "2 problems", "no module provides", "requird")
 }
 
 func TestAnAdapterReportsAMistakeAtTheRoutesLine(t *testing.T) {
 	t.Parallel()
-	modules, site := at(routing.Get("/x", says(""))), here()
+	modules, site := testapp.Modules(routing.Get("/x", says(""))), here()
 	_, err := quiet().Bootstrap(modules, kick.Hooks{OnRouteMount: func(_ *kick.Host, m kick.Mounted) error { return m.Routes[0].Errorf("has no summary") }})
-	mentions(t, err, "1 problem stops", site+"GET /x: has no summary")
+	expect.Error(t, err, "1 problem stops", site+"GET /x: has no summary")
 }
 
 func TestPrefixAndVersionCanBeChangedOrDropped(t *testing.T) {
@@ -145,8 +147,8 @@ func TestPrefixAndVersionCanBeChangedOrDropped(t *testing.T) {
 		"/own/v2/x":  {kick.Config{Prefix: kick.NoPrefix, Version: kick.NoVersion}, mount.Prefix("/own").Version(2)},
 	} {
 		app := kicktest.NewWith(t, c.config, []kick.Module{{Controllers: []kick.Mount{c.mount}}})
-		equal(t, app.Routes()[0].Path(), want)
-		equal(t, app.Do("GET", want, nil).Body, "ok")
+		expect.Equal(t, app.Routes()[0].Path(), want)
+		expect.Equal(t, app.Do("GET", want, nil).Body, "ok")
 	}
 }
 
@@ -154,7 +156,7 @@ func TestOneControllerCanBeMountedAtTwoVersions(t *testing.T) {
 	t.Parallel()
 	mount := kick.Controller("/x", func() table { return table{routing.Get("/", says("ok"))} })
 	app := kicktest.New(t, []kick.Module{{Controllers: []kick.Mount{mount, mount.Version(2)}}})
-	equal(t, app.Do("GET", "/api/v1/x", nil).Body+app.Do("GET", "/api/v2/x", nil).Body, "okok")
+	expect.Equal(t, app.Do("GET", "/api/v1/x", nil).Body+app.Do("GET", "/api/v2/x", nil).Body, "okok")
 }
 
 func TestTwoAppsShareAModuleAndNoState(t *testing.T) {
@@ -162,11 +164,11 @@ func TestTwoAppsShareAModuleAndNoState(t *testing.T) {
 	key := routing.NewKey[string]("name")
 	route := routing.Get("/", func(ctx context.Context, _ none) (string, error) { return key.Get(ctx), nil },
 		routing.Contribute(key, func(_ context.Context, name string) (string, error) { return name, nil }))
-	modules := at(route)
+	modules := testapp.Modules(route)
 	modules[0].Providers = []di.Provider{di.Value("one")}
 	one, two := kicktest.New(t, modules), kicktest.NewWith(t, kick.Config{Overrides: []di.Provider{di.Value("two")}}, modules)
-	equal(t, one.Do("GET", "/", nil).Body, "one")
-	must(t, one.Shutdown(t.Context()))
+	expect.Equal(t, one.Do("GET", "/", nil).Body, "one")
+	expect.NoError(t, one.Shutdown(t.Context()))
 	one.Do("GET", "/", nil).Problem(503)
-	equal(t, two.Do("GET", "/", nil).Body, "two")
+	expect.Equal(t, two.Do("GET", "/", nil).Body, "two")
 }

@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/kickgo/kickgo/internal/expect"
+	"github.com/kickgo/kickgo/internal/testapp"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/routing"
 )
@@ -39,17 +41,17 @@ func behindAProxy() kick.Config {
 
 func TestAProxysOpenConnectionsAreServedAfterThePortCloses(t *testing.T) {
 	t.Parallel()
-	s := run(t, behindAProxy(), at(routing.Post("/", says("ok"))))
+	s := run(t, behindAProxy(), testapp.Modules(routing.Post("/", says("ok"))))
 	var conns [2]net.Conn // one has brought no request yet, and the other is idle
 	for i := range conns {
 		conn, err := net.Dial("tcp", s.Addr().String())
-		must(t, err)
+		expect.NoError(t, err)
 		defer conn.Close()
 		conns[i] = conn
 	}
 	last, err := post(conns[1])
-	must(t, err)
-	equal(t, last, false)
+	expect.NoError(t, err)
+	expect.Equal(t, last, false)
 
 	go s.stop() //nolint:errcheck // checked below
 	for err == nil || os.IsTimeout(err) {
@@ -61,17 +63,17 @@ func TestAProxysOpenConnectionsAreServedAfterThePortCloses(t *testing.T) {
 	for _, conn := range conns {
 		for last = false; !last; {
 			last, err = post(conn)
-			must(t, err)
+			expect.NoError(t, err)
 		}
 	}
-	must(t, s.stop())
+	expect.NoError(t, s.stop())
 }
 
 func TestAnIdleConnectionLeavesTimeForTheRestOfShutdown(t *testing.T) {
 	t.Parallel()
 	config := behindAProxy()
 	config.Timeouts.Shutdown = 2 * time.Second // as long as the connection may linger
-	s := run(t, config, at(routing.Get("/", says("ok"))), kick.Hooks{Shutdown: context.Context.Err})
-	equal(t, s.get("/"), "ok")
-	must(t, s.stop())
+	s := run(t, config, testapp.Modules(routing.Get("/", says("ok"))), kick.Hooks{Shutdown: context.Context.Err})
+	expect.Equal(t, s.get("/"), "ok")
+	expect.NoError(t, s.stop())
 }

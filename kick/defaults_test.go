@@ -12,6 +12,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"github.com/kickgo/kickgo/internal/expect"
+	"github.com/kickgo/kickgo/internal/testapp"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/kicktest"
 	"github.com/kickgo/kickgo/kick/problem"
@@ -20,43 +22,43 @@ import (
 
 func TestARequestKeepsASafeIDAndOtherwiseGetsANewOne(t *testing.T) {
 	t.Parallel()
-	app := kicktest.New(t, at(routing.Get("/", func(ctx context.Context, _ none) (string, error) { return routing.RequestID(ctx), nil })))
-	equal(t, app.WithHeader("X-Request-Id", "edge-7").Do("GET", "/", nil).Body, "edge-7")
+	app := kicktest.New(t, testapp.Modules(routing.Get("/", func(ctx context.Context, _ none) (string, error) { return routing.RequestID(ctx), nil })))
+	expect.Equal(t, app.WithHeader("X-Request-Id", "edge-7").Do("GET", "/", nil).Body, "edge-7")
 	seen := map[string]bool{}
 	for _, given := range []string{"", "a b", "<b>", strings.Repeat("x", 129)} {
 		res := app.WithHeader("X-Request-Id", given).Do("GET", "/", nil)
-		equal(t, res.Header.Get("X-Request-Id"), res.Body)
-		equal(t, len(res.Body), 32)
+		expect.Equal(t, res.Header.Get("X-Request-Id"), res.Body)
+		expect.Equal(t, len(res.Body), 32)
 		seen[res.Body] = true
 	}
-	equal(t, len(seen), 4)
+	expect.Equal(t, len(seen), 4)
 }
 
 func TestEveryResponseHasSecurityHeaders(t *testing.T) {
 	t.Parallel()
-	app := kicktest.New(t, at(routing.Get("/", says(""))))
+	app := kicktest.New(t, testapp.Modules(routing.Get("/", says(""))))
 	for url, hsts := range map[string]string{"http://a.test/": "", "http://a.test/miss": "", "https://a.test/": "max-age=31536000"} {
 		w := httptest.NewRecorder()
 		app.ServeHTTP(w, httptest.NewRequest(http.MethodGet, url, nil))
 		h := w.Header()
-		equal(t, h.Get("X-Content-Type-Options")+" "+h.Get("X-Frame-Options")+" "+h.Get("Referrer-Policy"), "nosniff DENY no-referrer")
-		equal(t, h.Get("Strict-Transport-Security"), hsts)
+		expect.Equal(t, h.Get("X-Content-Type-Options")+" "+h.Get("X-Frame-Options")+" "+h.Get("Referrer-Policy"), "nosniff DENY no-referrer")
+		expect.Equal(t, h.Get("Strict-Transport-Security"), hsts)
 	}
 }
 
 func TestTheRequestLogHasALineForEachRequestAndNoCredentials(t *testing.T) {
 	t.Parallel()
 	var log journal
-	app := kicktest.NewWith(t, log.config(), at(routing.Get("/x/:id", says("four"))))
+	app := kicktest.NewWith(t, log.config(), testapp.Modules(routing.Get("/x/:id", says("four"))))
 	res := app.As("hunter2").Do("GET", "/x/7?key=hunter2", nil)
 	app.Do("GET", "/miss", nil)
 	lines := log.lines("msg", "request")
-	equal(t, len(lines), 2)
+	expect.Equal(t, len(lines), 2)
 	l := lines[0]
-	equal(t, fmt.Sprintln(l["method"], l["path"], l["route"], l["status"], l["bytes"], l["addr"]), "GET /x/7 /x/:id 200 4 127.0.0.1\n")
-	equal(t, l["request_id"], any(res.Header.Get("X-Request-Id")))
-	equal(t, lines[1]["status"], any(404.0))
-	equal(t, strings.Contains(fmt.Sprint(lines), "hunter2"), false)
+	expect.Equal(t, fmt.Sprintln(l["method"], l["path"], l["route"], l["status"], l["bytes"], l["addr"]), "GET /x/7 /x/:id 200 4 127.0.0.1\n")
+	expect.Equal(t, l["request_id"], any(res.Header.Get("X-Request-Id")))
+	expect.Equal(t, lines[1]["status"], any(404.0))
+	expect.Equal(t, strings.Contains(fmt.Sprint(lines), "hunter2"), false)
 }
 
 func TestAFailureIsLoggedWithItsIDAndNoneOfItsTextIsSent(t *testing.T) {
@@ -83,16 +85,16 @@ func TestAFailureIsLoggedWithItsIDAndNoneOfItsTextIsSent(t *testing.T) {
 					return next(c)
 				}
 			}}
-			app := kicktest.NewWith(t, config, at(routing.Get("/ok", says("ok")),
+			app := kicktest.NewWith(t, config, testapp.Modules(routing.Get("/ok", says("ok")),
 				routing.Get("/", func(context.Context, none) (none, error) { return none{}, fail() })))
 			res := app.Do("GET", "/", nil)
 			id := res.Problem(http.StatusInternalServerError).RequestID
-			equal(t, id, res.Header.Get("X-Request-Id"))
-			equal(t, strings.Contains(res.Body, "hunter2"), false)
+			expect.Equal(t, id, res.Header.Get("X-Request-Id"))
+			expect.Equal(t, strings.Contains(res.Body, "hunter2"), false)
 			lines := log.lines("request_id", id)
-			equal(t, len(lines), 1)
-			equal(t, strings.Contains(fmt.Sprint(lines), "hunter2"), true)
-			equal(t, app.Do("GET", "/ok", nil).Body, "ok")
+			expect.Equal(t, len(lines), 1)
+			expect.Equal(t, strings.Contains(fmt.Sprint(lines), "hunter2"), true)
+			expect.Equal(t, app.Do("GET", "/ok", nil).Body, "ok")
 		})
 	}
 }
@@ -107,7 +109,7 @@ func TestABodyIsLimitedToOneMiBUnlessItsRouteSaysOtherwise(t *testing.T) {
 		}
 		return c.NoContent(http.StatusNoContent)
 	}
-	app := kicktest.New(t, at(routing.Post("/typed", typed), routing.Handle("POST", "/raw", raw), routing.Post("/big", typed, routing.BodyLimit(2*mib))))
+	app := kicktest.New(t, testapp.Modules(routing.Post("/typed", typed), routing.Handle("POST", "/raw", raw), routing.Post("/big", typed, routing.BodyLimit(2*mib))))
 	for path, limit := range map[string]int{"/typed": mib, "/raw": mib, "/big": 2 * mib} {
 		for size, want := range map[int]int{limit: 204, limit + 1: 413} {
 			for _, declared := range []int{size, -1} {
@@ -119,15 +121,15 @@ func TestABodyIsLimitedToOneMiBUnlessItsRouteSaysOtherwise(t *testing.T) {
 			}
 		}
 	}
-	small := kicktest.NewWith(t, kick.Config{BodyLimit: 2}, at(routing.Post("/", typed)))
+	small := kicktest.NewWith(t, kick.Config{BodyLimit: 2}, testapp.Modules(routing.Post("/", typed)))
 	small.Do("POST", "/", "abc").Problem(http.StatusRequestEntityTooLarge)
 }
 
 func TestForwardedHeadersCountOnlyFromATrustedProxy(t *testing.T) {
 	t.Parallel()
-	app := kicktest.NewWith(t, kick.Config{TrustedProxies: []string{"10.0.0.0/8", "::1"}}, at(routing.Handle("GET", "/", func(c echo.Context) error {
+	app := kicktest.NewWith(t, kick.Config{TrustedProxies: []string{"10.0.0.0/8", "::1"}}, testapp.Modules(routing.Handle("GET", "/", func(c echo.Context) error {
 		client := routing.ClientOf(c.Request().Context())
-		equal(t, c.Scheme()+c.Request().Host+c.RealIP(), client.Scheme+client.Host+client.Addr.String())
+		expect.Equal(t, c.Scheme()+c.Request().Host+c.RealIP(), client.Scheme+client.Host+client.Addr.String())
 		return c.String(http.StatusOK, client.Origin()+" "+client.Addr.String())
 	})))
 	for _, c := range []struct{ peer, chain, host, want string }{
@@ -139,6 +141,6 @@ func TestForwardedHeadersCountOnlyFromATrustedProxy(t *testing.T) {
 		w, r := httptest.NewRecorder(), httptest.NewRequest(http.MethodGet, "http://inside.test/", nil)
 		r.RemoteAddr, r.Header = c.peer, http.Header{"X-Forwarded-For": {c.chain}, "X-Forwarded-Host": {c.host}, "X-Forwarded-Proto": {"https"}}
 		app.ServeHTTP(w, r)
-		equal(t, w.Body.String(), c.want)
+		expect.Equal(t, w.Body.String(), c.want)
 	}
 }

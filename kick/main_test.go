@@ -1,14 +1,12 @@
 package kick_test
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"io"
 	"log/slog"
 	"net/http"
 	"os"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -16,6 +14,7 @@ import (
 	"github.com/labstack/echo/v4"
 	"go.uber.org/goleak"
 
+	"github.com/kickgo/kickgo/internal/testapp"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/routing"
 )
@@ -30,45 +29,13 @@ func TestMain(m *testing.M) {
 
 type none = routing.None
 
-// A table is a controller of given routes.
-type table []routing.Route
-
-func (t table) Routes() []routing.Route { return t }
-
-// at returns a module that has routes at exactly their own paths.
-func at(routes ...routing.Route) []kick.Module {
-	mount := kick.Controller("/", func() table { return routes }).Prefix(kick.NoPrefix).Version(kick.NoVersion)
-	return []kick.Module{{Name: "test", Controllers: []kick.Mount{mount}}}
-}
+type table = testapp.Routes
 
 func says(text string) func(context.Context, none) (string, error) {
 	return func(context.Context, none) (string, error) { return text, nil }
 }
 
 func quiet() kick.Config { return kick.Config{Logger: slog.New(slog.DiscardHandler)} }
-
-func equal[T comparable](t *testing.T, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("got %v, want %v", got, want)
-	}
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func mentions(t *testing.T, err error, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if err == nil || !strings.Contains(err.Error(), part) {
-			t.Errorf("want an error with %q, got: %v", part, err)
-		}
-	}
-}
 
 func request(ctx context.Context, method, url string, body io.Reader) *http.Request {
 	r, err := http.NewRequestWithContext(ctx, method, url, body)
@@ -123,18 +90,8 @@ func (tr *trace) middleware(step string) echo.MiddlewareFunc {
 	}
 }
 
-// A journal keeps an app's log.
-type journal struct {
-	mu   sync.Mutex
-	data []byte
-}
-
-func (j *journal) Write(p []byte) (int, error) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	j.data = append(j.data, p...)
-	return len(p), nil
-}
+// A journal keeps an app's log as JSON.
+type journal struct{ testapp.Log }
 
 func (j *journal) config() kick.Config {
 	return kick.Config{Logger: slog.New(slog.NewJSONHandler(j, nil))}
@@ -142,11 +99,9 @@ func (j *journal) config() kick.Config {
 
 // lines returns the records whose attribute has a value.
 func (j *journal) lines(attribute, value string) (all []map[string]any) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	for line := range bytes.Lines(slices.Clone(j.data)) {
+	for line := range strings.Lines(j.String()) {
 		var record map[string]any
-		if json.Unmarshal(line, &record) == nil && record[attribute] == value {
+		if json.Unmarshal([]byte(line), &record) == nil && record[attribute] == value {
 			all = append(all, record)
 		}
 	}

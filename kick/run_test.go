@@ -20,6 +20,8 @@ import (
 	"github.com/labstack/echo/v4"
 	"github.com/labstack/echo/v4/middleware"
 
+	"github.com/kickgo/kickgo/internal/expect"
+	"github.com/kickgo/kickgo/internal/testapp"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/di"
 	"github.com/kickgo/kickgo/kick/kicktest"
@@ -43,7 +45,7 @@ func runAsSet(t *testing.T, config kick.Config, modules []kick.Module, adapters 
 	t.Helper()
 	ready, result := make(chan struct{}), make(chan error, 1)
 	app, err := config.Bootstrap(modules, append(slices.Clip(adapters), kick.Hooks{AfterStart: func(context.Context, *kick.App) error { close(ready); return nil }})...)
-	must(t, err)
+	expect.NoError(t, err)
 	ctx, cancel := context.WithCancel(context.Background())
 	go func() { result <- app.Run(ctx) }()
 	transport := &http.Transport{ForceAttemptHTTP2: true}
@@ -68,7 +70,7 @@ func (s *server) get(path string) string {
 func (s *server) open(t *testing.T, path string) *bufio.Scanner {
 	t.Helper()
 	res, err := s.client.Get(s.URL() + path)
-	must(t, err)
+	expect.NoError(t, err)
 	t.Cleanup(func() { _ = res.Body.Close() })
 	return bufio.NewScanner(res.Body)
 }
@@ -91,47 +93,47 @@ func overBothProtocols(t *testing.T, test func(*testing.T, kick.Config)) {
 func TestRunListensWhereHostAndPortSay(t *testing.T) {
 	t.Setenv("HOST", "127.0.0.1")
 	t.Setenv("PORT", " 0\r\n")
-	s := runAsSet(t, quiet(), at(routing.Get("/", says("hello"))))
-	equal(t, strings.HasPrefix(s.URL(), "http://127.0.0.1:"), true)
-	equal(t, s.get("/"), "hello")
+	s := runAsSet(t, quiet(), testapp.Modules(routing.Get("/", says("hello"))))
+	expect.Equal(t, strings.HasPrefix(s.URL(), "http://127.0.0.1:"), true)
+	expect.Equal(t, s.get("/"), "hello")
 
 	t.Setenv("PORT", "http")
 	_, err := quiet().Bootstrap(nil)
-	mentions(t, err, `PORT is "http", which is not a number`)
+	expect.Error(t, err, `PORT is "http", which is not a number`)
 	run(t, quiet(), nil) // Addr beats the environment
 }
 
 func TestAnAppIsInProductionUnlessKickEnvSaysDevelopment(t *testing.T) {
 	for value, want := range map[string]bool{"": false, "staging": false, "development": true} {
 		t.Setenv("KICK_ENV", value)
-		equal(t, kicktest.New(t, nil).Development(), want)
+		expect.Equal(t, kicktest.New(t, nil).Development(), want)
 	}
 }
 
 func TestRunServesHTTP2OverTLS(t *testing.T) {
 	t.Parallel()
-	s := run(t, secure(), at(routing.Get("/", func(ctx context.Context, _ none) (string, error) {
+	s := run(t, secure(), testapp.Modules(routing.Get("/", func(ctx context.Context, _ none) (string, error) {
 		return routing.ClientOf(ctx).Scheme + " " + routing.Request(ctx).Proto, nil
 	})))
-	equal(t, s.get("/"), "https HTTP/2.0")
+	expect.Equal(t, s.get("/"), "https HTTP/2.0")
 }
 
 func TestALoopbackConnectionIsServedWhateverItsHost(t *testing.T) {
 	t.Parallel()
-	s := run(t, quiet(), at(routing.Get("/", func(ctx context.Context, _ none) (string, error) { return routing.ClientOf(ctx).Hostname(), nil })))
+	s := run(t, quiet(), testapp.Modules(routing.Get("/", func(ctx context.Context, _ none) (string, error) { return routing.ClientOf(ctx).Hostname(), nil })))
 	r := request(t.Context(), "GET", s.URL(), nil)
 	r.Host = "App.test:8080"
-	equal(t, fetchText(s.client.Do, r), "app.test")
+	expect.Equal(t, fetchText(s.client.Do, r), "app.test")
 }
 
 func TestOversizedRequestsGetAnAnswerOverASocket(t *testing.T) {
 	t.Parallel()
-	s := run(t, quiet(), at(routing.Post("/", says(""))))
+	s := run(t, quiet(), testapp.Modules(routing.Post("/", says(""))))
 	r := request(t.Context(), "POST", s.URL(), strings.NewReader(strings.Repeat("x", 1<<20+1)))
-	equal(t, strings.Contains(fetchText(s.client.Do, r), `"status":413`), true)
+	expect.Equal(t, strings.Contains(fetchText(s.client.Do, r), `"status":413`), true)
 	r = request(t.Context(), "POST", s.URL(), nil)
 	r.Header.Set("X-Long", strings.Repeat("x", 80<<10))
-	equal(t, strings.Contains(fetchText(s.client.Do, r), `"status":431`), true)
+	expect.Equal(t, strings.Contains(fetchText(s.client.Do, r), `"status":431`), true)
 }
 
 func TestATakenPortEndsRunAndStopsServices(t *testing.T) {
@@ -140,10 +142,10 @@ func TestATakenPortEndsRunAndStopsServices(t *testing.T) {
 	config := quiet()
 	config.Addr = run(t, quiet(), nil).Addr().String()
 	app, err := config.Bootstrap([]kick.Module{{Providers: []di.Provider{tr.service()}}})
-	must(t, err)
-	mentions(t, app.Run(t.Context()), config.Addr, "set PORT to another")
-	equal(t, tr.take(), "build, start, stop")
-	mentions(t, app.Run(t.Context()), "already been run")
+	expect.NoError(t, err)
+	expect.Error(t, app.Run(t.Context()), config.Addr, "set PORT to another")
+	expect.Equal(t, tr.take(), "build, start, stop")
+	expect.Error(t, app.Run(t.Context()), "already been run")
 }
 
 func TestAnErrorFromAfterStartShutsTheAppDown(t *testing.T) {
@@ -153,9 +155,9 @@ func TestAnErrorFromAfterStartShutsTheAppDown(t *testing.T) {
 	config.Addr = "127.0.0.1:0"
 	app, err := config.Bootstrap(nil, kick.Hooks{Name: "registry", Shutdown: tr.hook("shutdown"),
 		AfterStart: func(context.Context, *kick.App) error { return errors.New("refused") }})
-	must(t, err)
-	mentions(t, app.Run(t.Context()), "adapter registry: refused")
-	equal(t, tr.take(), "shutdown")
+	expect.NoError(t, err)
+	expect.Error(t, app.Run(t.Context()), "adapter registry: refused")
+	expect.Equal(t, tr.take(), "shutdown")
 }
 
 func TestAnAdapterCanStandInForTheListener(t *testing.T) {
@@ -164,16 +166,16 @@ func TestAnAdapterCanStandInForTheListener(t *testing.T) {
 		return kick.Hooks{BeforeStart: func(h *kick.Host) error { return h.ServeWith(serve) }}
 	}
 	app := kicktest.New(t, nil, standIn(func(context.Context) error { return io.EOF }))
-	equal(t, errors.Is(app.Run(t.Context()), io.EOF), true)
-	equal(t, app.Addr(), nil)
+	expect.Equal(t, errors.Is(app.Run(t.Context()), io.EOF), true)
+	expect.Equal(t, app.Addr(), nil)
 	<-app.Closing()
 
 	waits := standIn(func(ctx context.Context) error { <-ctx.Done(); return ctx.Err() })
 	app = kicktest.New(t, nil, waits, kick.Hooks{AfterStart: func(ctx context.Context, app *kick.App) error { return app.Shutdown(ctx) }})
-	must(t, app.Run(t.Context()))
+	expect.NoError(t, app.Run(t.Context()))
 
 	_, err := quiet().Bootstrap(nil, waits, waits)
-	mentions(t, err, "already stands in")
+	expect.Error(t, err, "already stands in")
 }
 
 func TestEventsPassThroughGzipAtOnce(t *testing.T) {
@@ -181,7 +183,7 @@ func TestEventsPassThroughGzipAtOnce(t *testing.T) {
 	config := quiet()
 	config.Middleware = []echo.MiddlewareFunc{middleware.Gzip()}
 	events := make(chan string)
-	s := run(t, config, at(routing.Get("/", streams(func(ctx context.Context, w io.Writer) error {
+	s := run(t, config, testapp.Modules(routing.Get("/", streams(func(ctx context.Context, w io.Writer) error {
 		for {
 			select {
 			case event := <-events:
@@ -195,11 +197,11 @@ func TestEventsPassThroughGzipAtOnce(t *testing.T) {
 	for _, event := range []string{"one", "two"} {
 		events <- event
 		lines.Scan()
-		equal(t, lines.Text(), event)
+		expect.Equal(t, lines.Text(), event)
 	}
-	must(t, s.stop())
-	equal(t, lines.Scan(), false)
-	must(t, lines.Err())
+	expect.NoError(t, s.stop())
+	expect.Equal(t, lines.Scan(), false)
+	expect.NoError(t, lines.Err())
 }
 
 func TestWorkThatOutlastsTheTimeoutsStillAnswers(t *testing.T) {
@@ -207,7 +209,7 @@ func TestWorkThatOutlastsTheTimeoutsStillAnswers(t *testing.T) {
 	overBothProtocols(t, func(t *testing.T, config kick.Config) {
 		const limit = 400 * time.Millisecond
 		config.Timeouts = kick.Timeouts{Read: limit, Write: limit, ReadHeader: time.Minute}
-		s := run(t, config, at(routing.Get("/", func(context.Context, none) (routing.Stream, error) {
+		s := run(t, config, testapp.Modules(routing.Get("/", func(context.Context, none) (routing.Stream, error) {
 			time.Sleep(2 * limit)
 			return routing.Stream{Write: func(ctx context.Context, w io.Writer) error {
 				fmt.Fprint(w, "slow ")
@@ -216,7 +218,7 @@ func TestWorkThatOutlastsTheTimeoutsStillAnswers(t *testing.T) {
 				return ctx.Err()
 			}}, nil
 		})))
-		equal(t, s.get("/"), "slow answer")
+		expect.Equal(t, s.get("/"), "slow answer")
 	})
 }
 
@@ -224,11 +226,11 @@ func TestTheLongestWriteTimeoutDoesNotWrapRound(t *testing.T) {
 	t.Parallel()
 	config := quiet()
 	config.Timeouts.Write = math.MaxInt64
-	s := run(t, config, at(routing.Get("/", streams(func(_ context.Context, w io.Writer) error {
+	s := run(t, config, testapp.Modules(routing.Get("/", streams(func(_ context.Context, w io.Writer) error {
 		_, err := io.WriteString(w, "answer")
 		return err
 	}))))
-	equal(t, s.get("/"), "answer")
+	expect.Equal(t, s.get("/"), "answer")
 }
 
 func TestAReaderThatStallsIsDropped(t *testing.T) {
@@ -236,7 +238,7 @@ func TestAReaderThatStallsIsDropped(t *testing.T) {
 	overBothProtocols(t, func(t *testing.T, config kick.Config) {
 		config.Timeouts.Write = 400 * time.Millisecond
 		dropped := make(chan struct{})
-		s := run(t, config, at(routing.Get("/", streams(func(_ context.Context, w io.Writer) (err error) {
+		s := run(t, config, testapp.Modules(routing.Get("/", streams(func(_ context.Context, w io.Writer) (err error) {
 			defer close(dropped)
 			for chunk := make([]byte, 1<<20); err == nil; {
 				_, err = w.Write(chunk)
@@ -253,7 +255,7 @@ func TestAClientThatNeverFinishesItsRequestIsDropped(t *testing.T) {
 	config := quiet()
 	config.Timeouts.ReadHeader = 20 * time.Millisecond
 	conn, err := net.Dial("tcp", run(t, config, nil).Addr().String())
-	must(t, err)
+	expect.NoError(t, err)
 	defer conn.Close()
 	fmt.Fprint(conn, "GET / HTTP/1.1\r\n")
 	_, _ = io.Copy(io.Discard, conn) // returns only when the server hangs up

@@ -15,6 +15,8 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/kickgo/kickgo/internal/expect"
+	"github.com/kickgo/kickgo/internal/testapp"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/routing"
 )
@@ -23,7 +25,7 @@ import (
 const childVariable = "KICK_TEST_CHILD"
 
 func runChild(mode string) {
-	app, err := kick.Bootstrap(at(routing.Get("/", streams(func(ctx context.Context, w io.Writer) error {
+	app, err := kick.Bootstrap(testapp.Modules(routing.Get("/", streams(func(ctx context.Context, w io.Writer) error {
 		<-ctx.Done()
 		if fmt.Fprintln(w, "goodbye"); mode == "hang" {
 			select {}
@@ -50,24 +52,24 @@ func TestASignalDrainsTheProcessAndASecondEndsIt(t *testing.T) {
 			child := exec.CommandContext(t.Context(), os.Args[0]) //nolint:gosec // this very test binary
 			child.Env, child.Stdout = append(os.Environ(), childVariable+"="+mode, "HOST=127.0.0.1", "PORT=0", "KICK_ENV="), &stdout
 			stderr, err := child.StderrPipe()
-			must(t, err)
-			must(t, child.Start())
+			expect.NoError(t, err)
+			expect.NoError(t, child.Start())
 			var listening struct{ URL string }
-			must(t, json.NewDecoder(stderr).Decode(&listening))
+			expect.NoError(t, json.NewDecoder(stderr).Decode(&listening))
 
 			res, err := (&http.Client{Transport: &http.Transport{DisableKeepAlives: true}}).Get(listening.URL)
-			must(t, err)
+			expect.NoError(t, err)
 			defer res.Body.Close()
-			must(t, child.Process.Signal(syscall.SIGTERM))
+			expect.NoError(t, child.Process.Signal(syscall.SIGTERM))
 			last, err := bufio.NewReader(res.Body).ReadString('\n')
-			must(t, err)
-			equal(t, last, "goodbye\n")
+			expect.NoError(t, err)
+			expect.Equal(t, last, "goodbye\n")
 			if mode == "hang" {
-				must(t, child.Process.Signal(syscall.SIGTERM))
+				expect.NoError(t, child.Process.Signal(syscall.SIGTERM))
 			}
 			_ = child.Wait() // its state says more
-			equal(t, child.ProcessState.String(), want)
-			equal(t, stdout.String(), "")
+			expect.Equal(t, child.ProcessState.String(), want)
+			expect.Equal(t, stdout.String(), "")
 		})
 	}
 }
