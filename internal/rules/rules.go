@@ -73,6 +73,7 @@ type Rule struct {
 	Message     string
 	tag         string
 	custom      *Custom
+	span        span
 }
 
 // Split parts a tag into the rules for the value, for its keys and for its elements.
@@ -110,12 +111,13 @@ func (e *Engine) Compile(tag string, t reflect.Type) (*Set, error) {
 			faults = append(faults, err)
 			continue
 		}
+		rule.span = spanOf(t, rule)
 		set.Rules = append(set.Rules, rule)
 		if rule.custom == nil {
 			builtin = append(builtin, rule.tag)
 		}
 	}
-	set.builtin, set.span = strings.Join(builtin, ","), spanOf(set.Rules, t)
+	set.builtin, set.span = strings.Join(builtin, ","), spanOf(t, set.Rules...)
 	return set, errors.Join(faults...)
 }
 

@@ -16,7 +16,7 @@ type span struct {
 	known       bool
 }
 
-func spanOf(all []Rule, t reflect.Type) span {
+func spanOf(t reflect.Type, all ...Rule) span {
 	if reflect.PointerTo(t).Implements(reflect.TypeFor[validator.Valuer]()) { // it has another value checked in its place
 		return span{}
 	}
@@ -43,6 +43,17 @@ func spanOf(all []Rule, t reflect.Type) span {
 		}
 	}
 	return s
+}
+
+// TooMany returns the message of a bound that a list or a map of n items is over, or "".
+// It lets a decoder refuse the items before it makes room for them.
+func (s *Set) TooMany(n int) string {
+	for i := range s.Rules {
+		if rule := &s.Rules[i]; rule.span.known && float64(n) > rule.span.most {
+			return rule.Message
+		}
+	}
+	return ""
 }
 
 // holds reports that v is known to pass.

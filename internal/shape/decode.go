@@ -46,6 +46,7 @@ func (d *Decoder) Members(s *Shape, v reflect.Value, n jsonx.Node, states []Stat
 	if n.Kind() != jsonx.Object {
 		return d.mismatch(s, n)
 	}
+	d.notice(n)
 	for _, member := range n.Children() {
 		switch f := s.Member(member.Name()); {
 		case d.Full():
@@ -98,18 +99,20 @@ func (d *Decoder) value(s *Shape, r *Rules, v reflect.Value, n jsonx.Node) bool 
 	before, kind := d.count, n.Kind()
 	switch {
 	case s.Kind == Pointer:
-		d.value(s.Elem, r, settle(v), n)
+		if d.afford(1, s.Elem.Type.Size()) {
+			d.value(s.Elem, r, settle(v), n)
+		}
 	case s.Kind == Nullable:
 		v.Field(nullableSent).SetBool(true)
 		if v.Field(nullableNull).SetBool(kind == jsonx.Null); kind != jsonx.Null {
 			d.value(s.Elem, r, v.Field(nullableValue), n)
 		}
 	case s.Kind == Struct:
-		if states := s.States(); d.Members(s, v, n, states) {
+		if states := s.States(); d.afford(1, s.embedded) && d.Members(s, v, n, states) {
 			d.Finish(s, v, states)
 		}
 	case s.Kind == List && kind == jsonx.Array:
-		d.list(s, r.Inner(), v, n)
+		d.list(s, r, v, n)
 	case s.Kind == Map && kind == jsonx.Object:
 		d.entries(s, r, v, n)
 	case s.Kind == Any:
@@ -143,10 +146,11 @@ func (d *Decoder) document(s *Shape, r *Rules, v reflect.Value, data []byte) boo
 	return d.value(s, r, v, tree.Root())
 }
 
-func (d *Decoder) list(s *Shape, each *Rules, v reflect.Value, n jsonx.Node) {
-	if !d.size(v, n.Len()) {
+func (d *Decoder) list(s *Shape, r *Rules, v reflect.Value, n jsonx.Node) {
+	if d.notice(n); !d.size(r, v, n.Len()) {
 		return
 	}
+	each := r.Inner()
 	for i, item := range n.Children() {
 		if d.Full() {
 			return
@@ -160,12 +164,14 @@ func (d *Decoder) list(s *Shape, each *Rules, v reflect.Value, n jsonx.Node) {
 }
 
 // size makes room in the slice or array v for exactly n items.
-func (d *Decoder) size(v reflect.Value, n int) bool {
+func (d *Decoder) size(r *Rules, v reflect.Value, n int) bool {
 	switch {
 	case v.Kind() == reflect.Array:
 		return v.Len() == n || d.fail(fmt.Sprintf("must have exactly %d items", v.Len()))
 	case n == 0:
 		v.Set(reflect.MakeSlice(v.Type(), 0, 0))
+	case !d.admits(r, n, v.Type().Elem().Size()):
+		return false
 	default:
 		v.Grow(n)
 		v.SetLen(n)
@@ -174,7 +180,12 @@ func (d *Decoder) size(v reflect.Value, n int) bool {
 }
 
 func (d *Decoder) entries(s *Shape, r *Rules, v reflect.Value, n jsonx.Node) {
-	v.Set(reflect.MakeMapWithSize(s.Type, n.Len()))
+	if d.notice(n); !d.admits(r, n.Len(), s.Key.Type.Size()+s.Elem.Type.Size()) {
+		return
+	}
+	if v.Set(reflect.MakeMapWithSize(s.Type, n.Len())); n.Len() == 0 {
+		return
+	}
 	key, elem := reflect.New(s.Key.Type).Elem(), reflect.New(s.Elem.Type).Elem()
 	for _, member := range n.Children() {
 		if d.Full() {

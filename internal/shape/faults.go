@@ -23,6 +23,9 @@ type Decoder struct {
 	faults []problem.FieldError
 	count  int // of faults, listed or not
 
+	largest int   // JSON value so far, in bytes
+	spent   int64 // bytes allocated for lists, maps and pointers
+
 	depth int
 	near  [4]step // most paths fit here, on the stack
 	far   []step

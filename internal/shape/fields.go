@@ -24,7 +24,7 @@ func (b *builder) structure(s *Shape, prefix string, request bool) {
 	all := b.candidates(s.Type, nil, nil, request)
 	s.members = map[string]*Field{}
 	if b.input() {
-		s.checks = reflect.PointerTo(s.Type).Implements(checker)
+		s.checks, s.embedded = reflect.PointerTo(s.Type).Implements(checker), embeddedSize(s.Type)
 		b.refuseIdleChecks(s, prefix)
 	}
 	for _, c := range all {

@@ -26,7 +26,7 @@ func (d *Decoder) Files(f *Field, v reflect.Value, files []File) State {
 		return Sent
 	}
 	before := d.count
-	d.size(v, len(files))
+	d.size(nil, v, len(files)) // which maxcount has bounded
 	d.enter(f.Name, -1)
 	for i, file := range files {
 		file.fill(f.Shape.Elem.reach(v.Index(i)))

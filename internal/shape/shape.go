@@ -45,9 +45,10 @@ type Shape struct {
 	Fields []*Field   // of Struct
 	Wire   jsonx.Kind // of Custom: what its zero value is written as, or 0 if that says nothing
 
-	members map[string]*Field // the Fields that are members of the JSON object
-	checks  bool              // has a Check method
-	hidden  bool              // is a secret setting, whose rules check what it reveals
+	members  map[string]*Field // the Fields that are members of the JSON object
+	checks   bool              // has a Check method
+	hidden   bool              // is a secret setting, whose rules check what it reveals
+	embedded uintptr           // bytes behind its embedded pointers
 }
 
 // Source is the part of a request that fills a field.

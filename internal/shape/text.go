@@ -37,7 +37,7 @@ func (d *Decoder) Texts(f *Field, v reflect.Value, texts []string) State {
 		d.text(s, f.Rules, v, texts[0])
 	case slices.ContainsFunc(texts, s.JoinsNumbers):
 		d.fail("must be repeated for each item, not joined by commas")
-	case d.size(v, len(texts)):
+	case d.size(f.Rules, v, len(texts)):
 		for i, text := range texts {
 			d.enter("", i)
 			if d.text(item.Value(), f.Rules.Inner(), item.reach(v.Index(i)), text) {
