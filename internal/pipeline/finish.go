@@ -59,7 +59,7 @@ func (f *finisher) finish(outcome error) bool {
 	}
 	f.done = true
 	if outcome == nil {
-		outcome = cmp.Or(f.x.Unfinished, f.x.ended())
+		outcome = cmp.Or(f.x.Unfinished, f.x.stopClock(), f.x.ended())
 		f.err = outcome // what is being undone must not be reported as done
 	}
 	ctx := context.WithoutCancel(f.x.Request.Context())

@@ -69,11 +69,27 @@ func (x *Exchange) Overdue(end func()) {
 	close(s.overdue)
 }
 
-// Settled returns a copy of the headers so far, which a Late answer then has too.
-func (x *Exchange) Settled() http.Header {
+// Timed gives x the clock that will call Overdue. It returns a copy of the headers so far, which
+// a Late answer then has too.
+func (x *Exchange) Timed(clock Clock) http.Header {
 	s := x.writer.(*standIn)
-	s.settled = x.Header.Clone()
+	s.clock, s.settled = clock, x.Header.Clone()
 	return s.settled
+}
+
+// A Clock keeps a request's time.
+type Clock interface {
+	// Stop lifts the limit, and reports whether that was in time.
+	Stop() bool
+}
+
+// stopClock decides once whether x was in time, so that it is never both committed and answered
+// with Late. Its context cannot, since time may run out a moment later, and middleware may replace it.
+func (x *Exchange) stopClock() error {
+	if s, ok := x.writer.(*standIn); ok && s.clock != nil && !s.clock.Stop() {
+		return context.DeadlineExceeded
+	}
+	return nil
 }
 
 // A standIn is the writer of a request that may be answered without it.
@@ -81,6 +97,7 @@ type standIn struct {
 	client       http.ResponseWriter
 	header       http.Header // the route's own, until its response begins
 	settled      http.Header // set before the clock starts, and not changed
+	clock        Clock       // likewise
 	overdue      chan struct{}
 	http1, reads bool
 

@@ -28,11 +28,11 @@ var errTimeUp = errors.New("the time is up")
 func (c *clock) start(x *pipeline.Exchange, limit time.Duration, shown bool) {
 	c.Context, c.exchange, c.deadline, c.shown = x.Request.Context(), x, time.Now().Add(limit), shown
 	c.ended, c.end = context.WithCancelCause(c.Context)
-	c.timer = time.AfterFunc(limit, func() { c.stop() })
+	c.timer = time.AfterFunc(limit, func() { c.Stop() })
 }
 
-// stop lifts the limit, and reports whether that was in time.
-func (c *clock) stop() bool {
+// Stop lifts the limit, and reports whether that was in time.
+func (c *clock) Stop() bool {
 	c.once.Do(func() {
 		if c.inTime = time.Now().Before(c.deadline); !c.inTime {
 			c.exchange.Overdue(func() { c.end(errTimeUp) })
@@ -42,7 +42,7 @@ func (c *clock) stop() bool {
 }
 
 func (c *clock) release() {
-	c.stop()
+	c.Stop()
 	c.timer.Stop()
 	c.end(nil)
 }

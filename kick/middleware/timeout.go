@@ -39,16 +39,16 @@ func timing(r *pipeline.Route, limit *time.Duration) echo.MiddlewareFunc {
 	return around(func(c echo.Context, x *pipeline.Exchange, next echo.HandlerFunc) error {
 		response := c.Response()
 		w := &timedWriter{ResponseWriter: response.Writer}
-		before := x.Settled()
+		before := x.Timed(&w.clock)
 		w.clock.start(x, *limit, brief)
 		defer w.clock.release()
 		x.Request, response.Writer = x.Request.WithContext(&w.clock), w
 		c.SetRequest(x.Request)
-		response.Before(func() { w.clock.stop() }) // before finish steps, so that a slow commit is not disowned
+		response.Before(func() { w.clock.Stop() }) // even if middleware holds the response back
 
 		err := next(c)
 		response.Writer = w.ResponseWriter
-		if p, meant := problem.From(err); w.clock.stop() || w.passed || meant && p.Status < http.StatusInternalServerError {
+		if p, meant := problem.From(err); w.clock.Stop() || w.passed || meant && p.Status < http.StatusInternalServerError {
 			return err
 		}
 		x.Retract(response, before)
@@ -67,7 +67,7 @@ type timedWriter struct {
 }
 
 func (w *timedWriter) open() bool {
-	w.passed = w.passed || w.clock.stop()
+	w.passed = w.passed || w.clock.Stop()
 	return w.passed
 }
 
