@@ -33,6 +33,17 @@ func (o overlapping) Routes() []routing.Route {
 		}))
 }
 
+func startOverlapping(t *testing.T, idle time.Duration, during *func(*session.Session)) *kicktest.App {
+	t.Helper()
+	return kicktest.New(t, []kick.Module{{
+		Providers: []di.Provider{di.Value(session.Options{IdleTimeout: idle}), di.Provide(session.New)},
+		Global:    []routing.Option{session.Load()},
+		Controllers: []kick.Mount{
+			kick.Controller("/", func() overlapping { return overlapping{during: during} }).Prefix(kick.NoPrefix).Version(kick.NoVersion),
+		},
+	}})
+}
+
 func TestARequestUnderWayDoesNotUndoAnother(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {
@@ -49,13 +60,7 @@ func TestARequestUnderWayDoesNotUndoAnother(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			var during func(*session.Session)
-			ada := login(kicktest.New(t, []kick.Module{{
-				Providers: []di.Provider{di.Value(session.Options{IdleTimeout: c.idle}), di.Provide(session.New)},
-				Global:    []routing.Option{session.Load()},
-				Controllers: []kick.Mount{
-					kick.Controller("/", func() overlapping { return overlapping{during: &during} }).Prefix(kick.NoPrefix).Version(kick.NoVersion),
-				},
-			}}))
+			ada := login(startOverlapping(t, c.idle, &during))
 			during = func(s *session.Session) {
 				if c.writes {
 					s.Put("seen", true)
@@ -69,6 +74,22 @@ func TestARequestUnderWayDoesNotUndoAnother(t *testing.T) {
 			is(t, ada, c.want)
 		})
 	}
+}
+
+func TestARenewalDoesNotBringBackASessionThatHasEnded(t *testing.T) {
+	t.Parallel()
+	var during func(*session.Session)
+	ada := login(startOverlapping(t, 0, &during))
+	during = func(s *session.Session) {
+		s.Renew()
+		ada.Do("POST", "/logout", nil)
+	}
+	slow := ada.Do("POST", "/slow", nil)
+	if code, cookie := slow.Problem(409).Code, slow.Header.Get("Set-Cookie"); code != "session_ended" || cookie != "" {
+		t.Errorf("code %q, cookie %q", code, cookie)
+	}
+	is(t, ada, "")
+	is(t, login(ada), "ada") // the ended cookie does not stand in the way of another try
 }
 
 // A heldStore runs a function once, just before a commit takes effect.

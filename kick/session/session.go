@@ -18,6 +18,7 @@ import (
 
 	"github.com/kickgo/kickgo/internal/boot"
 	"github.com/kickgo/kickgo/internal/pipeline"
+	"github.com/kickgo/kickgo/kick/problem"
 	"github.com/kickgo/kickgo/kick/routing"
 )
 
@@ -113,18 +114,22 @@ func save(ctx context.Context, s *Session, outcome error) error {
 	case s.exchange.Call != nil && (renew || m.Token(data) == ""):
 		return errNoCookie // another finish step asked for it
 	}
+	if token := m.Token(data); token != "" {
+		// Another request may have ended or changed the session since this one loaded it.
+		switch latest, err := m.Load(context.WithoutCancel(ctx), token); {
+		case err != nil:
+			return err
+		case m.Token(latest) == "" && renew: // a sign-in must not seem to have worked
+			return &problem.Problem{Status: http.StatusConflict, Code: "session_ended", Detail: "the session ended while the request was running; try again"}
+		case m.Token(latest) == "":
+			return nil
+		case !s.changed.Load():
+			data = latest // only its idle time, or its token, is new
+		}
+	}
 	if renew {
 		if err := m.RenewToken(data); err != nil {
 			return err
-		}
-	} else if token := m.Token(data); token != "" {
-		// Another request may have ended or changed the session since this one loaded it.
-		latest, err := m.Load(context.WithoutCancel(ctx), token)
-		if err != nil || m.Token(latest) == "" {
-			return err
-		}
-		if !s.changed.Load() {
-			data = latest // only its idle time starts again
 		}
 	}
 	token, expires, err := m.Commit(data)
