@@ -62,7 +62,7 @@ func (p *stdioPipe) exchange(line string) (canonical, raw string) {
 
 func TestTheDirectPathAndGoSDKGiveTheSameAnswersOverStdio(t *testing.T) {
 	t.Parallel()
-	const requests = 700
+	const requests = 1000
 	const marked = `"id":"\u0061"` // only the direct path sends an id back as it was spelt
 	for i, era := range []kicktest.Era{kicktest.Modern, kicktest.Legacy, "2025-03-26"} {
 		t.Run(string(era), func(t *testing.T) {
@@ -82,19 +82,29 @@ func TestTheDirectPathAndGoSDKGiveTheSameAnswersOverStdio(t *testing.T) {
 						_, rest, _ := strings.Cut(line, ",")
 						line = "{" + marked + "," + rest
 					}
-					caller := random.IntN(2)
-					got, raw := pipes[0][caller].exchange(line)
-					want, rawOfSDK := pipes[1][caller].exchange(line)
+					caller, seed, first := random.IntN(2), random.Uint64(), line
+					converse := func(p *stdioPipe) (canonical, raw string) {
+						question, raw := p.exchange(first)
+						answer, asked := generateAnswer(rand.New(rand.NewPCG(seed, 0)), first, raw, changes)
+						if !asked {
+							return question, raw
+						}
+						canonical, raw = p.exchange(answer)
+						line = answer
+						return question + canonical, raw
+					}
+					got, raw := converse(pipes[0][caller])
+					want, rawOfSDK := converse(pipes[1][caller])
 					if requestIDPattern.ReplaceAllString(got, "") != requestIDPattern.ReplaceAllString(want, "") || apps[0].effects.Load() != apps[1].effects.Load() {
 						t.Fatalf("request %d: %s\n\ndirect: %s\ngo-sdk: %s", n, line, got, want)
 					}
-					if changes == 0 && strings.Contains(got, `"result":`) && !strings.Contains(got, "elicitation/create") {
+					if changes == 0 && strings.Contains(raw, `"result":`) && !strings.Contains(raw, "elicitation/create") && !strings.Contains(line, "server/discover") {
 						if direct.add(line); !strings.Contains(raw, marked) || strings.Contains(rawOfSDK, marked) {
 							t.Fatalf("a clean request took the wrong path: %s\n\ndirect: %s\ngo-sdk: %s", line, raw, rawOfSDK)
 						}
 					}
 				}
-				direct.hasEveryMethod(t)
+				direct.hasEveryMethod(t, era, "answer")
 			})
 		})
 	}

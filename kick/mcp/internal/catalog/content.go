@@ -38,6 +38,9 @@ func appendSuccess(dst []byte, r *Request, res *toolmap.Response) []byte {
 		case r.item.Blocks && compact[0] == '{':
 			return append(append(append(dst, `{"content":[`...), compact...), ']')
 		}
+		if r.item.Structure != Unstructured {
+			dst = slices.Grow(dst, len(compact)*9/4) // at once, for the text with its escapes and the structure
+		}
 		return appendStructured(appendText(dst, compact), r.item.Structure, compact)
 	}
 	media := res.MediaType()

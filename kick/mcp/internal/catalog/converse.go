@@ -34,7 +34,6 @@ func (c *Catalog) converse(ctx context.Context, r *Request, dst []byte) ([]byte,
 		}
 		res := c.call(ctx, r, r.item.Action, r.Arguments)
 		if res.TimedOut || !errors.Is(res.Failure, ask.ErrPending) {
-			defer res.Release()
 			return c.result(dst, r, res)
 		}
 		res.Release()

@@ -19,8 +19,9 @@ const (
 	ByKind                        // the user gave the schema, so only the value can tell
 )
 
-// result appends what a response means to the client.
+// result appends what a response means to the client, and releases it.
 func (c *Catalog) result(dst []byte, r *Request, res *toolmap.Response) ([]byte, error) {
+	defer res.Release()
 	if code, message := c.incomplete(r, res); code != "" {
 		return c.failure(dst, r, code, message)
 	}

@@ -22,6 +22,8 @@ func (p *post) answer(ctx context.Context) *catalog.Error {
 	if refusal != nil {
 		return refusal
 	}
+	// Only over HTTP is discovery direct: over stdio it also opens go-sdk's session.
+	found = found || m.Method == methodDiscover && r.Modern
 	if !found || p.NoDirectPath || !m.isClean() || !p.headersAreClean() {
 		p.toSDK(ctx, &ticket{})
 		return nil
@@ -41,9 +43,22 @@ func (p *post) answer(ctx context.Context) *catalog.Error {
 	return nil
 }
 
-// direct has the catalog answer a clean message, whose subject is already in r.
+// direct answers a clean message, whose subject is already in r.
 func (s *Server) direct(ctx context.Context, m *message, r *catalog.Request, session *gate.Session) (response *jsonx.Buffer, err error) {
-	meta := &m.Params.Meta
+	response = jsonx.NewBuffer()
+	response.Bytes = append(append(append(response.Bytes, `{"jsonrpc":"2.0","id":`...), m.ID...), `,"result":`...)
+	if m.Method == methodDiscover {
+		response.Bytes = append(response.Bytes, s.discovery...)
+	} else if err = s.fill(r, &m.Params, session); err == nil {
+		response.Bytes, err = s.Catalog.Serve(ctx, r, response.Bytes)
+	}
+	response.Bytes = append(response.Bytes, '}')
+	return response, err
+}
+
+// fill gives r the params that its method takes, as [translate] does from go-sdk's.
+func (s *Server) fill(r *catalog.Request, p *params, session *gate.Session) error {
+	meta := &p.Meta
 	r.ProgressToken = meta.ProgressToken
 	if s.Catalog.Observer != nil {
 		r.Meta = &catalog.TraceContext{Parent: meta.Traceparent, State: meta.Tracestate, Baggage: meta.Baggage}
@@ -53,25 +68,32 @@ func (s *Server) direct(ctx context.Context, m *message, r *catalog.Request, ses
 	} else if session != nil {
 		session.Describe(r)
 	}
-	if r.Method == catalog.CallTool || r.Method == catalog.GetPrompt {
-		r.Arguments = m.Params.Arguments
+	switch r.Method {
+	case catalog.CallTool:
+		r.Arguments = p.Arguments
+	case catalog.GetPrompt:
+		if r.Arguments = p.Arguments; measure(p.Arguments).inner > 1 { // go-sdk sorts several, and faults are listed in their order
+			r.Arguments = jsonx.Canonical(p.Arguments)
+		}
+	case catalog.Complete:
+		r.Arguments = completionArguments(p.Argument, p.Context)
 	}
-	if r.Method == catalog.GetPrompt && slices.Contains(r.Arguments, ',') { // go-sdk sorts several, and faults are listed in their order
-		r.Arguments = jsonx.Canonical(r.Arguments)
+	if !runsItem(r.Method) {
+		return nil
 	}
-	response = jsonx.NewBuffer()
-	response.Bytes = append(append(append(response.Bytes, `{"jsonrpc":"2.0","id":`...), m.ID...), `,"result":`...)
-	response.Bytes, err = s.Catalog.Serve(ctx, r, response.Bytes)
-	response.Bytes = append(response.Bytes, '}')
-	return response, err
+	return resume(r, p.State, p.Responses)
+}
+
+// runsItem reports whether a method runs an item, and so repeats its name in a header and can ask questions.
+func runsItem(method string) bool {
+	return method == catalog.CallTool || method == catalog.GetPrompt || method == catalog.ReadResource
 }
 
 // isClean reports whether go-sdk would take a message for the catalog there without complaint.
 func (m *message) isClean() bool {
 	params, meta := &m.Params, &m.Params.Meta
 	switch {
-	case !m.exact, m.JSONRPC != "2.0", m.id() == nil, m.Error != nil, m.Method == catalog.Complete, m.Method == methodSubscribe,
-		params.Cursor != nil, params.State != nil, params.Responses != nil,
+	case !m.exact, m.JSONRPC != "2.0", m.id() == nil, m.Error != nil, m.Method == methodSubscribe, params.Cursor != nil,
 		meta.ProgressToken != nil && !isToken(meta.ProgressToken),
 		m.Method == catalog.GetPrompt && params.Arguments != nil && !allStrings(params.Arguments):
 		return false
@@ -107,7 +129,7 @@ func (p *post) headersAreClean() bool {
 	}
 	name, readable := catalog.DecodeHeader(p.header("Mcp-Name"))
 	return version == modern && m.Params.Meta.Version == modern &&
-		p.header("Mcp-Method") == m.Method && (p.request.Name == "" || readable && name == p.request.Name)
+		p.header("Mcp-Method") == m.Method && (!runsItem(m.Method) || readable && name == p.request.Name)
 }
 
 // isJSON is as strict as go-sdk, which refuses a media type whose parameters are malformed.

@@ -22,18 +22,18 @@ func generate(random *rand.Rand, room int) (value any, values, depth int) {
 	return []any{items, members}[kind-3], values + 1, depth + 1
 }
 
-func TestAGaugeMeasuresTheSameHoweverItsTextIsCut(t *testing.T) {
+func TestAMessageIsMeasuredRightAndItsIDFoundHoweverItIsCut(t *testing.T) {
 	t.Parallel()
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 3000 {
 		inner, values, depth := generate(random, 5)
 		params, _ := json.MarshalIndent([]any{inner}, "", " "[:random.IntN(2)])
 		text := []byte(`{"method":"\\\"m","params":{"id":1,"x":` + string(params) + `},"id":"\\"}`)
-		g := newSkimmer()
+		g, s := measure(text), skimmer{}
 		for piece := range slices.Chunk(text, 1+random.IntN(9)) {
-			g.read(piece)
+			s.read(piece)
 		}
-		if id := string(g.requestID()); g.inner != values+5 || g.deepest != depth+3 || g.huge != 0 || id != `"\\"` {
+		if id := string(s.requestID()); g.inner != values+5 || g.deepest != depth+3 || g.huge != 0 || id != `"\\"` {
 			t.Fatalf("%s has %d values in it, %d levels, %d huge numbers and the id %s", text, g.inner, g.deepest, g.huge, id)
 		}
 	}

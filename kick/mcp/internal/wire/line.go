@@ -39,7 +39,7 @@ func (t *Stdio) start(ctx context.Context, data []byte, m *message, answer *repl
 		return refusal
 	}
 	r := &catalog.Request{Modern: m.Params.Meta.Version != ""}
-	if !t.server.NoDirectPath && m.isClean() && (r.Modern || t.session.Greeted()) && subject(r, m.Method, m.Params.Name, m.Params.URI, nil) {
+	if !t.server.NoDirectPath && m.isClean() && (r.Modern || t.session.Greeted()) && subject(r, m.Method, m.Params.Name, m.Params.URI, m.Params.Ref) {
 		id, _ := jsonrpc.MakeID(orZero[any](m.ID)) // a clean id is a string or an integer
 		tk, refusal := t.admit(ctx, id, m.Method, answer)
 		if refusal == nil {
@@ -94,12 +94,12 @@ func (t *Stdio) answer(data []byte, m *message, id jsonrpc.ID, r *catalog.Reques
 			t.out.pay(id, t.server.panicked(m.Method, cause).Append(nil, m.ID))
 		}
 	}()
-	response, err := t.server.direct(tk.ctx, m, r, t.session) // the outbox keeps its bytes
+	response, err := t.server.direct(tk.ctx, m, r, t.session)
+	defer response.Release()
 	if err == nil {
 		t.out.pay(id, response.Bytes)
 		return
 	}
-	response.Release()
 	tk.begun, tk.outcome = r, err
 	if msg, err := jsonrpc.DecodeMessage(data); err == nil {
 		t.toSDK(msg, tk)

@@ -8,7 +8,6 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/kickgo/kickgo/internal/jsonx"
-	"github.com/kickgo/kickgo/kick/mcp/internal/ask"
 	"github.com/kickgo/kickgo/kick/mcp/internal/catalog"
 )
 
@@ -17,6 +16,7 @@ const (
 	maxBatch = 64
 
 	methodInitialize = "initialize"
+	methodDiscover   = "server/discover"
 	methodListen     = "subscriptions/listen"
 	methodCancelled  = "notifications/cancelled"
 )
@@ -35,14 +35,16 @@ type message struct {
 }
 
 type params struct {
-	Name      string                 `json:"name"`
-	URI       string                 `json:"uri"`
-	Arguments jsonx.Raw              `json:"arguments"`
-	RequestID jsonx.Raw              `json:"requestId"`
-	Cursor    jsonx.Raw              `json:"cursor"`
-	State     jsonx.Raw              `json:"requestState"`
-	Responses jsonx.Raw              `json:"inputResponses"`
-	Ref       *sdk.CompleteReference `json:"ref"`
+	Name      string                     `json:"name"`
+	URI       string                     `json:"uri"`
+	Arguments jsonx.Raw                  `json:"arguments"`
+	RequestID jsonx.Raw                  `json:"requestId"`
+	Cursor    jsonx.Raw                  `json:"cursor"`
+	State     string                     `json:"requestState"`
+	Responses sdk.InputResponseMap       `json:"inputResponses"`
+	Ref       *reference                 `json:"ref"`
+	Argument  sdk.CompleteParamsArgument `json:"argument"`
+	Context   *sdk.CompleteContext       `json:"context"`
 	Meta      struct {
 		Version       string              `json:"io.modelcontextprotocol/protocolVersion"`
 		Client        *sdk.Implementation `json:"io.modelcontextprotocol/clientInfo"`
@@ -54,6 +56,9 @@ type params struct {
 		Baggage       jsonx.Raw           `json:"baggage"`
 	} `json:"_meta"`
 }
+
+// A reference is go-sdk's, without its costly UnmarshalJSON. What that checks, [subject] does.
+type reference sdk.CompleteReference
 
 var messages = sync.Pool{New: func() any { return new(message) }}
 
@@ -108,7 +113,7 @@ func (m *message) outline(data []byte) {
 	m.ID, m.Method, m.Error = top["id"], orZero[string](top["method"]), top["error"]
 	m.Params.Name, m.Params.URI = orZero[string](params["name"]), orZero[string](params["uri"])
 	m.Params.Arguments, m.Params.RequestID = params["arguments"], params["requestId"]
-	m.Params.Ref = orZero[*sdk.CompleteReference](params["ref"])
+	m.Params.Ref = orZero[*reference](params["ref"])
 	m.Params.Meta.Version = orZero[string](orZero[members](params["_meta"])[sdk.MetaKeyProtocolVersion])
 }
 
@@ -172,41 +177,4 @@ func isToken(raw []byte) bool {
 		}
 	}
 	return len(raw) <= exactDigits && string(raw) != "-0"
-}
-
-// subject fills in which item r names, and reports whether the catalog answers its method.
-func subject(r *catalog.Request, method, name, uri string, ref *sdk.CompleteReference) bool {
-	switch r.Method = method; {
-	case method == catalog.CallTool:
-		r.Kind, r.Name = catalog.Tool, name
-	case method == catalog.GetPrompt:
-		r.Kind, r.Name = catalog.Prompt, name
-	case method == catalog.ReadResource:
-		r.Kind, r.Name = catalog.Resource, uri
-	case method == catalog.Complete && ref != nil && ref.Type == "ref/prompt":
-		r.Kind, r.Name = catalog.Prompt, ref.Name
-	case method == catalog.Complete && ref != nil:
-		r.Kind, r.Name = catalog.Resource, ref.URI
-	default:
-		return method == catalog.ListTools || method == catalog.ListResources || method == catalog.ListTemplates || method == catalog.ListPrompts
-	}
-	return true
-}
-
-func abilities(c *sdk.ClientCapabilities) ask.Abilities {
-	if c == nil {
-		return ask.Abilities{}
-	}
-	// A client that names no mode of elicitation takes forms.
-	forms := c.Elicitation != nil && (c.Elicitation.Form != nil || c.Elicitation.URL == nil)
-	return ask.Abilities{Elicitation: forms, Sampling: c.Sampling != nil, Roots: c.RootsV2 != nil} //nolint:staticcheck // deprecated, and still in use
-}
-
-func (c *capabilities) abilities() ask.Abilities {
-	if c == nil {
-		return ask.Abilities{}
-	}
-	can := abilities(&c.ClientCapabilities)
-	can.Roots = c.Roots != nil
-	return can
 }

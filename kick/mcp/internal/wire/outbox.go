@@ -130,7 +130,7 @@ func (o *outbox) cancel(id jsonrpc.ID) {
 	}
 }
 
-// pay delivers the response to id.
+// pay delivers the response to id, and does not keep its bytes.
 func (o *outbox) pay(id jsonrpc.ID, response []byte) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -147,10 +147,10 @@ func (o *outbox) pay(id jsonrpc.ID, response []byte) {
 	d.end()
 	switch {
 	case d.cancelled:
-	case d.reply == nil:
+	case d.reply == nil || !d.reply.batch:
 		o.write(response)
 	default:
-		d.reply.parts = append(d.reply.parts, response)
+		d.reply.parts = append(d.reply.parts, bytes.Clone(response))
 	}
 	if d.reply != nil {
 		o.settle(d.reply)

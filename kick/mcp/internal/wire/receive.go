@@ -106,21 +106,26 @@ func translate(t *ticket, method string, req sdk.Request) (r *catalog.Request, k
 	var p struct {
 		Name, URI, Cursor, RequestState string
 		Arguments                       json.RawMessage
-		InputResponses                  map[string]json.RawMessage
-		Ref                             *sdk.CompleteReference
-		Argument                        sdk.CompleteParamsArgument
-		Context                         sdk.CompleteContext
+		Ref                             *reference
 		Meta                            map[string]json.RawMessage `json:"_meta"` // a map, so that names match by exact case
 	}
+	var responses sdk.InputResponseMap
 	params := req.GetParams()
-	if call, ok := params.(*sdk.CallToolParamsRaw); ok {
-		rest := *call
-		rest.Arguments, p.Arguments, params = nil, call.Arguments, &rest
+	switch typed := params.(type) {
+	case *sdk.CallToolParamsRaw:
+		rest := *typed
+		rest.Arguments, p.Arguments, params, responses = nil, typed.Arguments, &rest, typed.InputResponses
+	case *sdk.GetPromptParams:
+		responses = typed.InputResponses
+	case *sdk.ReadResourceParams:
+		responses = typed.InputResponses
+	case *sdk.CompleteParams:
+		p.Arguments = completionArguments(typed.Argument, typed.Context)
 	}
 	data, _ := json.Marshal(params) // it was JSON a moment ago
 	_ = json.Unmarshal(data, &p)    // a member of another type than here is one that the method ignores
 
-	r = &catalog.Request{Caller: t.caller, Peer: t.peer, Arguments: p.Arguments, Cursor: p.Cursor, State: p.RequestState, Responses: p.InputResponses}
+	r = &catalog.Request{Caller: t.caller, Peer: t.peer, Arguments: p.Arguments, Cursor: p.Cursor}
 	if !subject(r, method, p.Name, p.URI, p.Ref) {
 		return nil, false, nil
 	}
@@ -134,15 +139,7 @@ func translate(t *ticket, method string, req sdk.Request) (r *catalog.Request, k
 	} else if t.session != nil {
 		t.session.Describe(r)
 	}
-	if method == catalog.Complete {
-		r.Arguments, _ = json.Marshal(map[string]any{"argument": p.Argument.Name, "value": p.Argument.Value, "arguments": p.Context.Arguments})
-	}
-	for _, response := range p.InputResponses {
-		if err := checkDigits(response); err != nil {
-			return nil, true, &catalog.Error{Code: catalog.CodeInvalidParams, Message: err.Error()}
-		}
-	}
-	return r, true, nil
+	return r, true, resume(r, p.RequestState, responses)
 }
 
 // encoded is a result that the catalog has already written, with all that its era needs.

@@ -7,6 +7,7 @@ package wire
 
 import (
 	"context"
+	"encoding/json"
 	"net/http"
 	"sync"
 
@@ -38,6 +39,7 @@ type Server struct {
 
 	sdk                 *sdk.Server
 	stateful, stateless http.Handler
+	discovery           []byte // the result of server/discover
 	updates             updates
 	background          sync.WaitGroup
 }
@@ -45,8 +47,12 @@ type Server struct {
 // New returns a server.
 func New(config Config) *Server {
 	s := &Server{Config: config}
-	s.sdk = sdk.NewServer(&sdk.Implementation{Name: s.Name, Version: s.Version, Description: s.Description}, &sdk.ServerOptions{
-		Instructions: s.Instructions,
+	info := &sdk.Implementation{Name: s.Name, Version: s.Version, Description: s.Description}
+	about := &sdk.DiscoverResult{
+		Meta:              sdk.Meta{sdk.MetaKeyServerInfo: info},
+		Cacheable:         sdk.Cacheable{TTLMs: int(s.Catalog.Cache.TTL.Milliseconds()), CacheScope: s.Catalog.Cache.Scope()},
+		SupportedVersions: sdk.SupportedProtocolVersions(),
+		Instructions:      s.Instructions,
 		Capabilities: &sdk.ServerCapabilities{ // all of them, since providers can come later
 			Tools:       &sdk.ToolCapabilities{ListChanged: true},
 			Resources:   &sdk.ResourceCapabilities{ListChanged: true, Subscribe: true},
@@ -54,12 +60,16 @@ func New(config Config) *Server {
 			Completions: &sdk.CompletionCapabilities{},
 			Logging:     &sdk.LoggingCapabilities{}, //nolint:staticcheck // deprecated, and still in use
 		},
+	}
+	about.ResultType = "complete"
+	s.discovery, _ = json.Marshal(about) // it holds only strings, numbers and flags
+	s.sdk = sdk.NewServer(info, &sdk.ServerOptions{
+		Instructions: about.Instructions,
+		Capabilities: about.Capabilities,
+		SetCacheable: func(_ context.Context, _ sdk.Request, c *sdk.Cacheable) { *c = about.Cacheable },
 		// The middleware has checked the caller by the time that these run.
 		SubscribeHandler:   func(context.Context, *sdk.SubscribeRequest) error { return nil },
 		UnsubscribeHandler: func(context.Context, *sdk.UnsubscribeRequest) error { return nil },
-		SetCacheable: func(_ context.Context, _ sdk.Request, c *sdk.Cacheable) {
-			c.TTLMs, c.CacheScope = int(s.Catalog.Cache.TTL.Milliseconds()), s.Catalog.Cache.Scope()
-		},
 	})
 	s.sdk.AddReceivingMiddleware(s.receive)
 	s.sdk.AddSendingMiddleware(s.updates.keepToHost, s.updates.notices.queued, addForm)

@@ -86,11 +86,12 @@ func (t *Stdio) readLines(ctx context.Context) error {
 }
 
 // readLine returns the next line without its end, or nothing if it has refused that as too long.
-func (t *Stdio) readLine(reader *bufio.Reader) (line []byte, err error) {
+func (t *Stdio) readLine(reader *bufio.Reader) ([]byte, error) {
+	var line bytes.Buffer // which doubles, where append would grow a long line by quarters
 	for {
 		part, err := reader.ReadSlice('\n')
-		line = append(line, part...)
-		message := bytes.TrimSuffix(bytes.TrimSuffix(line, []byte("\n")), []byte("\r"))
+		line.Write(part)
+		message := bytes.TrimSuffix(bytes.TrimSuffix(line.Bytes(), []byte("\n")), []byte("\r"))
 		if limit := t.server.Catalog.MessageLimit(); int64(len(message)) > limit {
 			return nil, t.refuseLine(reader, message, err, limit)
 		}
@@ -103,12 +104,13 @@ func (t *Stdio) readLine(reader *bufio.Reader) (line []byte, err error) {
 // refuseLine skips the rest of a line, whose start was read with err. It answers as soon as it has
 // seen the request's id, which some clients write last.
 func (t *Stdio) refuseLine(reader *bufio.Reader, part []byte, err error, limit int64) error {
-	skimmer, answered := newSkimmer(), false
+	var seen skimmer
+	answered := false
 	for ; ; part, err = reader.ReadSlice('\n') {
 		more := errors.Is(err, bufio.ErrBufferFull)
 		if !answered {
-			skimmer.read(part)
-			if id := skimmer.requestID(); id != nil || !more {
+			seen.read(part)
+			if id := seen.requestID(); id != nil || !more {
 				t.out.Notify(tooLarge(limit).Append(nil, id))
 				answered = true
 			}
