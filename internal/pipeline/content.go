@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -48,4 +49,13 @@ func (w *contentWriter) Write(p []byte) (int, error) {
 	}
 	w.refusal.Cause = errors.New(strings.TrimSpace(string(p)))
 	return len(p), nil
+}
+
+var copyBuffers = sync.Pool{New: func() any { return new([32 << 10]byte) }}
+
+// ReadFrom spares io.Copy a buffer of its own for each response.
+func (w *contentWriter) ReadFrom(r io.Reader) (int64, error) {
+	buffer := copyBuffers.Get().(*[32 << 10]byte)
+	defer copyBuffers.Put(buffer)
+	return io.CopyBuffer(struct{ io.Writer }{w}, r, buffer[:])
 }
