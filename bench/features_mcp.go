@@ -88,16 +88,27 @@ func listingTools(n int) work {
 	return work{app: amongTools(n).app, method: "tools/list", answer: counts(n, `"inputSchema"`)}
 }
 
+type noteID struct {
+	ID string `path:"id"`
+}
+
+func readNote(_ context.Context, in noteID) (string, error) { return in.ID, nil }
+
 // listingResources lists the entries that a template gives for each request.
 func listingResources(n int) work {
 	s := fresh(n)
 	entries := many(n, func() mcp.ResourceEntry { return mcp.ResourceEntry{URI: "notes://" + s.uuid(), Title: s.text(30)} })
-	type noteID struct {
-		ID string `path:"id"`
-	}
 	resource := mcp.Resource{URI: "notes://{id}", List: func(context.Context) ([]mcp.ResourceEntry, error) { return entries, nil }}
-	route := routing.Get("/notes/:id", func(_ context.Context, in noteID) (string, error) { return in.ID, nil }, resource)
+	route := routing.Get("/notes/:id", readNote, resource)
 	return work{app: app{routes: []routing.Route{route}}, method: "resources/list", answer: counts(n, `"uri"`)}
+}
+
+func listingTemplates(n int) work {
+	w := work{method: "resources/templates/list", answer: counts(n, `"uriTemplate"`)}
+	for i := range n {
+		w.routes = append(w.routes, routing.Get(fmt.Sprintf("/notes%d/:id", i), readNote, mcp.Resource{URI: fmt.Sprintf("notes%d://{id}", i)}))
+	}
+	return w
 }
 
 func searching(tools int) work {
@@ -107,6 +118,21 @@ func searching(tools int) work {
 		params: object{"name": "search_tools", "arguments": object{"query": "export the invoices that we sent last month to a spreadsheet"}},
 		answer: contains("export_invoices"),
 	}
+}
+
+// searchingFiltered hides the tool that would otherwise be found first.
+func searchingFiltered(tools int) work {
+	const hidden = "export_invoices"
+	w := searching(tools)
+	w.options.ToolFilter = func(tool mcp.ToolSummary, _ mcp.Call) bool { return tool.Name != hidden }
+	w.answer = both(contains("_invoice"), counts(0, hidden))
+	return w
+}
+
+func describing(tools int) work {
+	w := searching(tools)
+	w.params, w.answer = object{"name": "describe_tool", "arguments": object{"name": "create_invoice"}}, contains("due_date")
+	return w
 }
 
 func callingThroughSearch(lines int) work {

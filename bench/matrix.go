@@ -77,7 +77,10 @@ func matrix(y *yard) []benchCase {
 	add("completion, # matches", completing, protocol, 5, 5000)
 	add("tools/list of #", listingTools, protocol, 10, 1000)
 	add("resources/list of #", listingResources, protocol, 10, 1000)
+	add("resources/templates/list of #", listingTemplates, protocol, 10, 1000)
 	add("search mode, # tools", searching, append(slices.Clip(protocol), viaCLI), 50, 1000)
+	add("search mode with a filter, # tools", searchingFiltered, protocol, 50, 1000)
+	add("search mode's describe_tool, # tools", describing, protocol, 50, 1000)
 	add("search mode's caller, # lines", callingThroughSearch, protocol, 3, 2000)
 	return slices.Concat(rows, connecting(), notifying())
 }
