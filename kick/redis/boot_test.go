@@ -39,6 +39,7 @@ func TestMistakesStopBootAndNeverShowThePassword(t *testing.T) {
 		{"redis://:1?7355608@" + addr, "percent-encode"},
 		{"redis://:7355608#x@" + addr, "percent-encode"},
 		{"redis://:7355608x@" + addr, "WRONGPASS"},
+		{"redis://:password@" + addr, "invalid username-password pair"}, // a gap in those words would show it
 		{"redis://" + addr, "NOAUTH"},
 		{"redis://:7355608@" + addr + "/99", "DB index"},
 	} {
@@ -55,8 +56,10 @@ func TestMistakesStopBootAndNeverShowThePassword(t *testing.T) {
 func TestPasswordThatTheServerQuotesIsNotShown(t *testing.T) {
 	t.Parallel()
 	server := testserver.Redis(t, "--rename-command", "HELLO", "", "--rename-command", "AUTH", "")
-	if said, _ := report(t, redis.Options{URL: "redis://:7355608@" + server.Addr, Prefix: "test", Timeout: patience}); !strings.Contains(said, "unknown command") || strings.Contains(said, "7355608") {
-		t.Error(said)
+	for _, password := range []string{"7355608", strings.Repeat("7355608", 30)} { // of which it quotes a part
+		if said, _ := report(t, redis.Options{URL: "redis://:" + password + "@" + server.Addr, Prefix: "test", Timeout: patience}); !strings.Contains(said, "unknown command") || strings.Contains(said, "7355608") {
+			t.Error(said)
+		}
 	}
 }
 

@@ -2,9 +2,11 @@ package redis
 
 import (
 	"context"
+	"crypto/tls"
 	"net"
 	"net/url"
 	"strings"
+	"syscall"
 	"time"
 
 	goredis "github.com/redis/go-redis/v9"
@@ -33,11 +35,22 @@ func connection(o Options) (*goredis.Options, error) {
 		conn, err := dial(ctx, network, addr)
 		if err != nil {
 			conn = failedConn{err}
+		} else if secure, ok := conn.(*tls.Conn); ok {
+			conn = checkedTLS{secure, secure.NetConn().(syscall.Conn)}
 		}
 		return conn, nil
 	}
 	return s, nil
 }
+
+// A checkedTLS shows go-redis its socket. Only so does the pool drop a connection that the server
+// has closed, in place of failing a command on it.
+type checkedTLS struct {
+	net.Conn
+	socket syscall.Conn
+}
+
+func (c checkedTLS) SyscallConn() (syscall.RawConn, error) { return c.socket.SyscallConn() }
 
 // A failedConn gives the error of its dial to whoever uses it.
 type failedConn struct{ err error }

@@ -100,11 +100,11 @@ func (c *Client) explain(err error) error {
 	if err == nil {
 		return nil
 	}
-	o := c.server.Options()
-	if _, answered := errors.AsType[goredis.Error](err); answered && o.Password != "" && strings.Contains(err.Error(), o.Password) {
-		err = errors.New(strings.ReplaceAll(err.Error(), o.Password, "xxxxx")) // a server quotes a command that it does not know
+	// A server quotes the arguments of a command that it does not know, and one may be the password.
+	if text, _, quotes := strings.Cut(err.Error(), ", with args beginning with"); quotes {
+		err = errors.New(text)
 	}
-	return fmt.Errorf("redis at %s: %w", o.Addr, err)
+	return fmt.Errorf("redis at %s: %w", c.server.Options().Addr, err)
 }
 
 // refused reports whether err is a mistake in the URL, which waiting cannot mend.

@@ -1,8 +1,10 @@
 package redis_test
 
 import (
+	"crypto/tls"
 	"io"
 	"net"
+	"net/http/httptest"
 	"sync/atomic"
 	"testing"
 )
@@ -11,13 +13,26 @@ import (
 type relay struct {
 	addr       string
 	loseAnswer atomic.Bool
+	open       atomic.Int32 // connections
 }
 
-func newRelay(t *testing.T, target string) *relay {
+func newRelay(t *testing.T, target string) *relay { return newRelayWith(t, target, nil) }
+
+// newTLSRelay has a certificate that nobody trusts.
+func newTLSRelay(t *testing.T, target string) *relay {
+	donor := httptest.NewTLSServer(nil)
+	donor.Close()
+	return newRelayWith(t, target, &tls.Config{Certificates: donor.TLS.Certificates})
+}
+
+func newRelayWith(t *testing.T, target string, secure *tls.Config) *relay {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
+	}
+	if secure != nil {
+		listener = tls.NewListener(listener, secure)
 	}
 	t.Cleanup(func() { _ = listener.Close() })
 	r := &relay{addr: listener.Addr().String()}
@@ -30,6 +45,8 @@ func newRelay(t *testing.T, target string) *relay {
 }
 
 func (r *relay) pass(client net.Conn, target string) {
+	r.open.Add(1)
+	defer r.open.Add(-1)
 	defer client.Close()
 	server, err := net.Dial("tcp", target)
 	if err != nil {
