@@ -5,8 +5,9 @@ import "sync"
 // A Buffer is recycled room in which to build a document.
 type Buffer struct{ Bytes []byte }
 
-// keepBytes is the size of the largest document that a pool holds on to.
-const keepBytes = 4 << 20
+// keepBytes is the size of the largest document that a pool holds on to: by default, the largest
+// result of a tool, which is there both as text and as structure.
+const keepBytes = 10 << 20
 
 var buffers = sync.Pool{New: func() any { return &Buffer{make([]byte, 0, 1024)} }}
 

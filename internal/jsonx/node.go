@@ -1,6 +1,11 @@
 package jsonx
 
-import "iter"
+import (
+	"bytes"
+	"iter"
+
+	"github.com/goccy/go-json/jsontext"
+)
 
 // Kind is the sort of a JSON value.
 type Kind byte
@@ -65,4 +70,12 @@ func (n Node) Children() iter.Seq2[int, Node] {
 			}
 		}
 	}
+}
+
+func unquote(quoted []byte) []byte {
+	if bytes.IndexByte(quoted, '\\') < 0 {
+		return quoted[1 : len(quoted)-1 : len(quoted)-1]
+	}
+	text, _ := jsontext.AppendUnquote(make([]byte, 0, len(quoted)), quoted) // Parse has checked it
+	return text
 }

@@ -1,10 +1,16 @@
 package jsonx
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"math"
+	"regexp"
+	"slices"
 	"sync"
+
+	"github.com/goccy/go-json/jsontext"
 )
 
 // A Tree is a parsed document. It refers to the bytes that it was parsed from.
@@ -12,6 +18,9 @@ type Tree struct {
 	data  []byte
 	nodes []node // in document order, so a node's descendants follow it
 	open  []int32
+
+	input   bytes.Buffer
+	decoder jsontext.Decoder
 }
 
 type node struct {
@@ -42,11 +51,9 @@ func Parse(data []byte, maxValues int) (*Tree, error) {
 	}
 	t := trees.Get().(*Tree)
 	t.data, t.nodes, t.open = data, t.nodes[:0], t.open[:0]
-	err := t.index(maxValues)
-	if err == nil && !Valid(data) {
-		err = explain(data)
-	}
-	if err != nil {
+	t.input = *bytes.NewBuffer(data)
+	t.decoder.Reset(&t.input)
+	if err := t.read(maxValues); err != nil {
 		t.Release()
 		return nil, err
 	}
@@ -59,25 +66,29 @@ func (t *Tree) Root() Node { return Node{t, 0} }
 // Release recycles t.
 func (t *Tree) Release() {
 	const keep = 1 << 18 // nodes, enough for any body within the default limit
-	if t.data = nil; cap(t.nodes) <= keep {
+	// A tree in the pool still refers to its document.
+	if cap(t.nodes) <= keep && cap(t.data) <= keepBytes {
 		trees.Put(t)
 	}
 }
 
-// index finds the nodes of the first value, and holds it to the limits. It takes any text, but
-// only for valid JSON do the nodes mean anything.
-func (t *Tree) index(maxValues int) error {
-	var nameStart, nameEnd int32
+func (t *Tree) read(maxValues int) error {
+	var end, nameStart, nameEnd int32
 	wantName := false
-	for at := 0; at < len(t.data); {
-		if separator[t.data[at]] {
-			at++
-			continue
+	for {
+		token, err := t.decoder.ReadToken()
+		if err != nil {
+			return t.explain(err)
 		}
-		kind, after := token(t.data, at)
-		start, end, count := int32(at), int32(after), int32(len(t.nodes)) //nolint:gosec // Parse bounds the length
-		switch at = after; {
-		case (kind == '}' || kind == ']') && len(t.open) > 0:
+		start := end
+		for separator[t.data[start]] {
+			start++
+		}
+		end = int32(t.decoder.InputOffset()) //nolint:gosec // Parse bounds the length
+		count := int32(len(t.nodes))         //nolint:gosec // and so the number of nodes
+
+		switch kind := Kind(token.Kind()); {
+		case kind == '}' || kind == ']':
 			closed := &t.nodes[t.open[len(t.open)-1]]
 			closed.end, closed.next = end, count
 			t.open = t.open[:len(t.open)-1]
@@ -90,6 +101,9 @@ func (t *Tree) index(maxValues int) error {
 			if len(t.open) > 0 {
 				t.nodes[t.open[len(t.open)-1]].children++
 			}
+			if len(t.nodes) == cap(t.nodes) {
+				t.nodes = slices.Grow(t.nodes, len(t.nodes)) // append would add only a quarter
+			}
 			t.nodes = append(t.nodes, node{start, end, nameStart, nameEnd, count + 1, 0, kind})
 			if kind == Object || kind == Array {
 				if t.open = append(t.open, count); len(t.open) > MaxDepth {
@@ -98,9 +112,35 @@ func (t *Tree) index(maxValues int) error {
 			}
 		}
 		if len(t.open) == 0 {
-			break
+			if rest := bytes.TrimLeft(t.data[end:], " \t\r\n"); len(rest) > 0 {
+				return t.errorAt(len(t.data)-len(rest), "unexpected text after the value")
+			}
+			return nil
 		}
 		wantName = t.nodes[t.open[len(t.open)-1]].kind == Object
 	}
-	return nil
+}
+
+// separator marks the bytes that may stand between two tokens.
+var separator = [256]bool{' ': true, '\t': true, '\r': true, '\n': true, ',': true, ':': true}
+
+var trailingComma = regexp.MustCompile(`^,\s*[]}]`)
+
+func (t *Tree) explain(err error) error {
+	syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
+	switch {
+	case !ok || errors.Is(err, io.ErrUnexpectedEOF):
+		return t.errorAt(len(t.data), "it ends too early")
+	case errors.Is(err, jsontext.ErrDuplicateName):
+		return t.errorAt(int(syntax.ByteOffset), fmt.Sprintf("the name %.64q appears twice", syntax.JSONPointer.LastToken()))
+	case trailingComma.Match(t.data[min(int(syntax.ByteOffset), len(t.data)):]):
+		return t.errorAt(int(syntax.ByteOffset), "a comma cannot come before a closing bracket")
+	}
+	return t.errorAt(int(syntax.ByteOffset), syntax.Err.Error())
+}
+
+func (t *Tree) errorAt(offset int, cause string) error {
+	before := t.data[:min(offset, len(t.data))]
+	line, column := 1+bytes.Count(before, []byte("\n")), len(before)-bytes.LastIndexByte(before, '\n')
+	return fmt.Errorf("%s (line %d, column %d)", cause, line, column)
 }

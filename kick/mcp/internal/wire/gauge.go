@@ -1,9 +1,9 @@
 package wire
 
 import (
+	"bytes"
 	"net/http"
 
-	"github.com/kickgo/kickgo/internal/jsonx"
 	"github.com/kickgo/kickgo/kick/mcp/internal/catalog"
 )
 
@@ -27,11 +27,11 @@ func measure(data []byte) (g gauge) {
 	for i := 0; i < len(data); i++ {
 		switch data[i] {
 		case '"':
-			i = jsonx.StringEnd(data, i) - 1
+			i = stringEnd(data, i) - 1
 		case '[', '{':
 			depth++
 			g.deepest, room = max(g.deepest, depth), safeDigits
-			if next := jsonx.SkipSpace(data, i+1); next < len(data) && data[next] != ']' && data[next] != '}' {
+			if next := skipSpace(data, i+1); next < len(data) && data[next] != ']' && data[next] != '}' {
 				g.inner++
 			}
 		case ']', '}':
@@ -50,6 +50,33 @@ func measure(data []byte) (g gauge) {
 		}
 	}
 	return g
+}
+
+// stringEnd returns the offset just past the string whose opening quote is at start, or the
+// length of data if it has no end.
+func stringEnd(data []byte, start int) int {
+	for end := start + 1; ; {
+		at := bytes.IndexByte(data[end:], '"')
+		if at < 0 {
+			return len(data)
+		}
+		end += at + 1
+		escaped := false
+		for i := end - 2; data[i] == '\\'; i-- {
+			escaped = !escaped
+		}
+		if !escaped {
+			return end
+		}
+	}
+}
+
+// skipSpace returns the offset of the first byte from start on that is not white space.
+func skipSpace(data []byte, start int) int {
+	for start < len(data) && data[start] <= ' ' {
+		start++
+	}
+	return start
 }
 
 // refusal names the limit that the text has passed, if it has.
