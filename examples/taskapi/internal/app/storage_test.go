@@ -130,6 +130,22 @@ func TestAFileWithTheSecondSchemaOpensWhole(t *testing.T) {
 	equal(t, create(ada, fields{"title": "New"}).ID, 10)
 }
 
+func TestWhatAProcessOfTheSecondSchemaWritesIsSearchedAndSorted(t *testing.T) {
+	t.Parallel()
+	vars := sqlite.vars(t)
+	ada := startWith(t, vars).As("ada-token")
+	create(ada, fields{"title": "Apple"})
+	create(ada, fields{"title": "Mango"})
+	execute(t, vars, `
+		INSERT INTO tasks (tenant, owner, title, priority, tags, due, done) VALUES ('localhost', 'ada', 'Straße', 0, '[]', NULL, 0);
+		UPDATE tasks SET title = 'Zürich' WHERE id = 1`)
+	kicktest.Patch[tasks.Task](ada, tasks.Path+"/2", fields{"title": "MANGO"})
+
+	for query, want := range map[string]string{"q=strasse": "Straße", "q=ZÜR": "Zürich", "q=apple": "", "q=mango": "MANGO", "sort=title": "MANGO Straße Zürich"} {
+		equal(t, titles(ada, "?"+query), want)
+	}
+}
+
 func TestADatabaseThatCannotHoldEveryTitleStopsBoot(t *testing.T) {
 	t.Parallel()
 	db := postgresServer(t)

@@ -28,6 +28,8 @@ type DB struct {
 	forUpdate string
 	// elements is the function that makes a JSON array a table, with the column value.
 	elements string
+	// foldedTitle is a task's title as fold returns it.
+	foldedTitle string
 }
 
 // NewDB opens nothing until the app starts.

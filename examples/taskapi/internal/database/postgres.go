@@ -49,6 +49,7 @@ func openPostgres(settings config.Settings) (*DB, error) {
 		dialect:     paging.Postgres,
 		forUpdate:   " FOR UPDATE",
 		elements:    "jsonb_array_elements_text",
+		foldedTitle: "folded_title",
 	}, nil
 }
 

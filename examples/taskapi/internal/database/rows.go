@@ -36,12 +36,13 @@ func queryAll[T any](ctx context.Context, db querier, scan func(row) (T, error),
 	return all, rows.Err()
 }
 
-const (
-	// taskColumns are those that valuesOf fills.
-	taskColumns = `title, folded_title, priority, tags, due, done`
-	// selectTasks has the columns that scanTask reads.
-	selectTasks = `SELECT id, ` + taskColumns + ` FROM tasks`
-)
+// taskColumns are those that valuesOf fills.
+const taskColumns = `title, folded_title, priority, tags, due, done`
+
+// selectTasks has the columns that scanTask reads.
+func (db *DB) selectTasks() string {
+	return `SELECT id, title, ` + db.foldedTitle + ` AS folded_title, priority, tags, due, done FROM tasks`
+}
 
 func valuesOf(t tasks.Task) []any {
 	return []any{t.Title, fold(t.Title), t.Priority, jsonList[string](t.Tags), t.Due, t.Done}

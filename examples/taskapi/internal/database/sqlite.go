@@ -47,6 +47,7 @@ func openSQLite(settings config.Settings) (*DB, error) {
 		unavailable: sqliteUnavailable,
 		dialect:     paging.SQLite,
 		elements:    "json_each",
+		foldedTitle: "coalesce(nullif(folded_title, ''), fold(title))",
 	}, nil
 }
 

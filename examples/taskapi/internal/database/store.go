@@ -30,7 +30,7 @@ func (s *Store) Create(ctx context.Context, o tasks.Owner, task tasks.Task) (tas
 // Get implements tasks.Store.
 func (s *Store) Get(ctx context.Context, o tasks.Owner, id int64) (task tasks.Task, err error) {
 	err = s.db.query(ctx, func(ctx context.Context, q querier) (err error) {
-		task, err = findTask(ctx, q, o, id, "")
+		task, err = s.db.findTask(ctx, q, o, id, "")
 		return err
 	})
 	return task, err
@@ -43,7 +43,7 @@ func (s *Store) List(ctx context.Context, o tasks.Owner, query tasks.ListTasks) 
 		page, err = paging.Select(ctx, query, paging.From[tasks.Task]{
 			DB:      tx,
 			Dialect: s.db.dialect,
-			SQL:     selectTasks + owned + ` AND ($3 = '' OR $3 IN (SELECT value FROM ` + s.db.elements + `(tags)))`,
+			SQL:     s.db.selectTasks() + owned + ` AND ($3 = '' OR $3 IN (SELECT value FROM ` + s.db.elements + `(tags)))`,
 			Args:    []any{o.Tenant, o.User, query.Tag},
 			Scan:    scanTask,
 		})
@@ -100,14 +100,14 @@ func (s *Store) Usage(ctx context.Context, id tenant.ID) (usage []tasks.Usage, e
 	return usage, err
 }
 
-func findTask(ctx context.Context, q querier, o tasks.Owner, id int64, lock string) (tasks.Task, error) {
-	return scanTask(q.QueryRowContext(ctx, selectTasks+owned+` AND id = $3`+lock, o.Tenant, o.User, id))
+func (db *DB) findTask(ctx context.Context, q querier, o tasks.Owner, id int64, lock string) (tasks.Task, error) {
+	return scanTask(q.QueryRowContext(ctx, db.selectTasks()+owned+` AND id = $3`+lock, o.Tenant, o.User, id))
 }
 
 // readTask is read, if the owner has that task.
 func (db *DB) readTask(ctx context.Context, o tasks.Owner, id int64, run work) error {
 	return db.read(ctx, func(ctx context.Context, tx querier) error {
-		if _, err := findTask(ctx, tx, o, id, ""); err != nil {
+		if _, err := db.findTask(ctx, tx, o, id, ""); err != nil {
 			return err
 		}
 		return run(ctx, tx)
@@ -117,7 +117,7 @@ func (db *DB) readTask(ctx context.Context, o tasks.Owner, id int64, run work) e
 // writeTask is write, if the owner has that task. Other writers of the task wait until it ends.
 func (db *DB) writeTask(ctx context.Context, o tasks.Owner, id int64, run func(context.Context, querier, tasks.Task) error) error {
 	return db.write(ctx, func(ctx context.Context, tx querier) error {
-		task, err := findTask(ctx, tx, o, id, db.forUpdate)
+		task, err := db.findTask(ctx, tx, o, id, db.forUpdate)
 		if err != nil {
 			return err
 		}
