@@ -35,7 +35,7 @@ func TestCORSAllowsOnlyTheNamedOrigins(t *testing.T) {
 	app := start(t, shared, routing.Get("/a", ok))
 	for origin, allowed := range map[string]bool{
 		page: true, "https://a.b.tenants.example": true, "https://tenants.example": false, "https://xtenants.example": false,
-		"http://app.example.com": false, page + ":8443": false, page + ".other.test": false, "null": false,
+		"http://app.example.com": false, "http://app.example.com:443": false, page + ":8443": false, page + ".other.test": false, "null": false,
 	} {
 		res := app.WithHeader("Origin", origin).Do("GET", "/a", nil)
 		equal(t, origin, res.Header.Get(allowOrigin) == origin, allowed)

@@ -133,6 +133,26 @@ func TestATimeoutCutsTheReadingOfABodyShort(t *testing.T) {
 	})
 }
 
+// The deadline that cuts a body short also ends the context of its HTTP/1.1 connection.
+func TestTheRequestAfterA504HasALiveContext(t *testing.T) {
+	t.Parallel()
+	overSockets(t, func(t *testing.T, serve func(http.Handler) *httptest.Server) {
+		release := make(chan struct{})
+		defer close(release)
+		server := serve(start(t, middleware.Options{},
+			routing.Post("/live", func(ctx context.Context, _ routing.None) (string, error) { return "live", ctx.Err() }),
+			routing.Handle("POST", "/deaf", func(c echo.Context) error {
+				_, err := io.ReadAll(c.Request().Body)
+				<-release
+				return err
+			}, middleware.Timeout.Set(20*time.Millisecond))))
+		status, _, _ := post(t, server, "/deaf", strings.NewReader("{}"))
+		equal(t, "status", status, 504)
+		_, _, text := post(t, server, "/live", nil)
+		equal(t, "the next request", text, "live")
+	})
+}
+
 func TestATimedRouteKeepsItsHeadersAndTrailers(t *testing.T) {
 	t.Parallel()
 	overSockets(t, func(t *testing.T, serve func(http.Handler) *httptest.Server) {
