@@ -34,6 +34,7 @@ type document struct {
 	Numbers []int          `json:"numbers" validate:"dive,min=0"`
 	Unique  []string       `json:"unique" validate:"unique"`
 	Rows    []row          `json:"rows" validate:"unique=ID"`
+	Wide    []wide         `json:"wide"`
 	Map     map[string]int `json:"map"`
 	Any     any            `json:"any"`
 	In      *document      `json:"in"`
@@ -42,6 +43,10 @@ type document struct {
 type row struct {
 	ID   int  `json:"id"`
 	Open bool `json:"open"`
+}
+
+type wide struct {
+	Room [4096]byte `json:"-"`
 }
 
 type query struct {

@@ -41,6 +41,16 @@ func TestJSONValuesHaveALimit(t *testing.T) {
 	})
 }
 
+func TestDecodedValuesHaveALimit(t *testing.T) {
+	t.Parallel()
+	overAll(t, func(_ *testing.T, c caller) {
+		const items, refusal = 32 << 20 / 4096, "wide takes the input over the limit of 33554432 bytes in memory"
+		c.call("json", exactly(list("wide", items, "{}"))).works()
+		c.call("json", exactly(list("wide", items+1, "{}"))).has(refusal, "422")
+		c.call("json", exactly(list("wide", 131000, "{}"))).has(refusal, "422") // twice the server's cap
+	})
+}
+
 func TestNestingHasALimit(t *testing.T) {
 	t.Parallel()
 	brackets := exactly(strings.Repeat("[", bodyLimit/4) + strings.Repeat("]", bodyLimit/4))
