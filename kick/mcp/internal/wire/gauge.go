@@ -3,6 +3,7 @@ package wire
 import (
 	"bytes"
 	"net/http"
+	"strings"
 
 	"github.com/kickgo/kickgo/kick/mcp/internal/catalog"
 )
@@ -51,6 +52,33 @@ func measure(data []byte) (g gauge) {
 	}
 	return g
 }
+
+// isSlight reports, in a fraction of the time that [measure] takes, that text is short, within every
+// limit and free of huge numbers. It looks into strings too, so it can say no when all that is so.
+func isSlight(text []byte) bool {
+	const short = 2048 // far fewer bytes than a message may have values
+	if len(text) > short || bytes.Count(text, []byte("{"))+bytes.Count(text, []byte("[")) > maxDepth {
+		return false
+	}
+	for i := 0; i < len(text); i += safeExponent + 1 { // which lands on every run of more digits than that
+		if !isDigit(text[i]) {
+			continue
+		}
+		before := i
+		for before > 0 && isDigit(text[before]) {
+			before--
+		}
+		for i < len(text) && isDigit(text[i]) {
+			i++
+		}
+		if digits := i - before - 1; digits > safeDigits || digits > safeExponent && strings.IndexByte("eE+", text[before]) >= 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 // stringEnd returns the offset just past the string whose opening quote is at start, or the
 // length of data if it has no end.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -35,6 +36,20 @@ func TestAMessageIsMeasuredRightAndItsIDFoundHoweverItIsCut(t *testing.T) {
 		}
 		if id := string(s.requestID()); g.inner != values+5 || g.deepest != depth+3 || g.huge != 0 || id != `"\\"` {
 			t.Fatalf("%s has %d values in it, %d levels, %d huge numbers and the id %s", text, g.inner, g.deepest, g.huge, id)
+		}
+	}
+}
+
+func TestAMessageThatIsDeepOrHasAHugeNumberIsNeverSlight(t *testing.T) {
+	t.Parallel()
+	deep := strings.Repeat("[", maxDepth) + strings.Repeat("]", maxDepth)
+	for value, slight := range map[string]bool{
+		`"2026-07-28"`: true, "123456.789e99": true, "1e309": false, "-1E+309": false, "2" + strings.Repeat("0", 308): false, deep: false,
+	} {
+		for shift := range 4 {
+			if text := `{"a":` + strings.Repeat(" ", shift) + value + "}"; isSlight([]byte(text)) != slight {
+				t.Errorf("%s: slight is %v", text, !slight)
+			}
 		}
 	}
 }

@@ -80,7 +80,10 @@ type capabilities struct {
 // gate must judge the very call that go-sdk runs: go-sdk would take the last of a repeated
 // name, and ignore what trails. A member of the wrong type is left for go-sdk to judge.
 func (m *message) parse(data []byte, maxValues int) *catalog.Error {
-	size := measure(data)
+	var size gauge
+	if !isSlight(data) {
+		size = measure(data)
+	}
 	if refusal := size.refusal(maxValues); refusal != nil {
 		m.ID = skim(data)
 		return refusal
