@@ -119,7 +119,11 @@ func (b *Body) fill(declared int64) {
 	if declared <= 0 {
 		declared = unknown
 	}
-	data := make([]byte, 0, min(declared, believed)+1)
+	first := declared
+	for first > believed {
+		first /= 4 // so that growing fourfold ends at the declared length, and not just short of it
+	}
+	data := make([]byte, 0, first+1)
 	for {
 		n, err := b.Read(data[len(data):cap(data)])
 		switch data = data[:len(data)+n]; {
