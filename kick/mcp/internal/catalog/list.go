@@ -56,7 +56,7 @@ func (c *Catalog) listInstances(ctx context.Context, r *Request, template *Item,
 		var listed struct {
 			URI string `json:"uri"`
 		}
-		if jsonx.Unmarshal(entry, &listed) == nil && c.visible(template, &r.Caller, listed.URI) {
+		if template.Visible == nil || jsonx.Unmarshal(entry, &listed) == nil && c.visible(template, &r.Caller, listed.URI) {
 			dst = append(append(dst, entry...), ',')
 		}
 	}
