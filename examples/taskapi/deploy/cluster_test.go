@@ -32,6 +32,7 @@ func startCluster(t *testing.T, database string, settings ...string) *cluster {
 				"HOST=" + host, "PORT=" + port, "DATABASE_URL=" + database, "REDIS_URL=" + c.redis.URL,
 				"TASKAPI_STATE_KEY=the same 32 bytes on each replica", "TASKAPI_TOKENS=ada:" + token, "TASKAPI_TRUSTED_PROXIES=127.0.0.1",
 				"TASKAPI_RATE_LIMIT=1000000", "TASKAPI_ADDRESS_RATE_LIMIT=1000000",
+				"TASKAPI_DATABASE_TIMEOUT=1h", // which neither a busy machine nor a killed server may run into
 			}, settings...)
 			return cmd
 		})

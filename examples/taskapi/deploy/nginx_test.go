@@ -152,7 +152,7 @@ func TestNginxSendsAWriteOnlyOnceWhenItsReplicaDies(t *testing.T) {
 			panic(http.ErrAbortHandler)
 		})
 	}).client("ada")
-	for method, want := range map[string]int32{http.MethodPost: 1, http.MethodPatch: 1, http.MethodGet: 3} {
+	for method, want := range map[string]int32{http.MethodPost: 1, http.MethodPatch: 1, http.MethodGet: 3, http.MethodPut: 3, http.MethodDelete: 3} {
 		equal(t, ada.do(method, tasks.Path, nil).status, http.StatusBadGateway)
 		equal(t, arrived.Swap(0), want)
 	}

@@ -29,7 +29,11 @@ func TestWithoutPostgreSQLCallsFailClearlyAndThenRecover(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			postgres := testserver.Postgres(t)
-			startCluster(t, postgres.URL, noTimeout).survive(outage, postgres, "database_unavailable")
+			settings := []string{noTimeout}
+			if name == "frozen" {
+				settings = append(settings, "TASKAPI_DATABASE_TIMEOUT=") // the default
+			}
+			startCluster(t, postgres.URL, settings...).survive(outage, postgres, "database_unavailable")
 		})
 	}
 }

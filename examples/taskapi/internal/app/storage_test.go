@@ -51,6 +51,7 @@ func TestServicesThatShareADatabaseStartAndWriteTogether(t *testing.T) {
 		vars := db.vars(t)
 		settings := settingsOf(t, vars)
 		var running sync.WaitGroup
+		var first sync.Once // on PostgreSQL, task 2 can commit before task 1
 		for range services {
 			running.Go(func() {
 				service, err := quiet.Bootstrap(app.Modules(settings), app.Adapters(settings, noConsole)...)
@@ -59,6 +60,10 @@ func TestServicesThatShareADatabaseStartAndWriteTogether(t *testing.T) {
 					return
 				}
 				store, _ := di.Resolve[tasks.Store](service.Container())
+				first.Do(func() {
+					_, err := store.Create(t.Context(), owner, tasks.Task{Title: "first"})
+					equal(t, err, nil)
+				})
 				var writing sync.WaitGroup
 				for range writers {
 					writing.Go(func() {
@@ -75,7 +80,7 @@ func TestServicesThatShareADatabaseStartAndWriteTogether(t *testing.T) {
 		}
 		running.Wait()
 		page := kicktest.Get[tasks.Page](startWith(t, vars).As("ada-token"), tasks.Path)
-		equal(t, *page.Meta.Total, services*writers*writes)
+		equal(t, *page.Meta.Total, 1+services*writers*writes)
 		equal(t, page.Data[0].Priority, services*writers*writes) // no update was lost
 	})
 }
