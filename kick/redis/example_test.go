@@ -30,7 +30,10 @@ func Example() {
 		return middleware.Options{RateLimit: middleware.Limits{PerCaller: rate}, Store: c.Counts()}
 	})
 	server := mcp.AdapterFrom(func(c *redis.Client) mcp.Options {
-		return mcp.Options{Name: "shop", Stateless: true, Updates: redis.NewTopic[mcp.Update](c, "resources")}
+		return mcp.Options{
+			Name: "shop", Stateless: true, Updates: redis.NewTopic[mcp.Update](c, "resources"),
+			RequestStateKey: []byte(os.Getenv("STATE_KEY")), // so that any replica can take the answer to a question
+		}
 	})
 	app, err := kick.Bootstrap([]kick.Module{Shared}, limits, server)
 	if err == nil {
