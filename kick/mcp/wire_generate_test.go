@@ -138,6 +138,7 @@ func generateRequest(random *rand.Rand, c rawClient, changes int) (rawClient, st
 			func() {
 				odd(pickFrom(random, ref, argument), "type", "name", "uri", "value", "Name", "Type")
 			},
+			func() { ref["name"], ref["uri"] = `"greet"`, `"page://{page}"` },
 			func() { params["inputResponses"] = pick(oddResponses...) },
 			func() {
 				odd(meta, "progressToken", "ProgressToken", "traceparent", prefix+"protocolVersion", prefix+"clientInfo", prefix+`client\u0049nfo`,
