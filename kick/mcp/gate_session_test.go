@@ -170,6 +170,35 @@ func TestOneCallerCannotTakeEverySession(t *testing.T) {
 	}
 }
 
+func TestACallersAbandonedSessionGivesWayToTheirNext(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		app := bootSample(t, mcp.Options{Auth: sampleAuth(), MaxSessionsPerCaller: 3})
+		c := app.raw(t, kicktest.Legacy)
+		bobs, busy := c.as("bob").begin(), c.as("ada").begin()
+		running := busy.later("wait")
+		time.Sleep(time.Second)
+		older := c.as("ada").begin()
+		time.Sleep(time.Second)
+		newer := c.as("ada").begin()
+
+		time.Sleep(58 * time.Second)
+		c.as("ada").hello().refused(http.StatusTooManyRequests)
+		time.Sleep(2 * time.Second)
+		c.as("ada").begin().call("echo").is(http.StatusOK)
+		older.call("echo").refused(http.StatusNotFound, "initialize")
+		newer.call("echo").is(http.StatusOK)
+		bobs.call("echo").is(http.StatusOK)
+		close(app.release)
+		(<-running).is(http.StatusOK, "released")
+
+		kept := bootSample(t, mcp.Options{Auth: sampleAuth(), MaxSessionsPerCaller: 1, SessionIdleTimeout: -1}).raw(t, kicktest.Legacy).as("ada")
+		kept.begin()
+		time.Sleep(time.Hour)
+		kept.hello().refused(http.StatusTooManyRequests)
+	})
+}
+
 func TestOneCallerCannotTakeEveryListenStream(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {

@@ -178,7 +178,7 @@ func (c *Catalog) drop(kind Kind, provider string) bool {
 // Len returns how many items of a kind there are.
 func (c *Catalog) Len(kind Kind) int { return len(c.current().byKey[kind]) }
 
-// Tools returns every tool, by name, whoever may see it.
+// Tools returns the tools of the list, by name, whoever may see them.
 func (c *Catalog) Tools() []*Item { return slices.Clone(c.current().lists[ListTools].items) }
 
 // current returns the snapshot, which is made when first needed, so that boot stays linear.

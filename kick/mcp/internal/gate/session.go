@@ -57,6 +57,9 @@ func NewSession() *Session { return &Session{logLevel: "info"} }
 
 // Reserve takes a slot for a handshake. Close the session unless it gets opened.
 func (t *Sessions) Reserve(caller *catalog.Caller) (*Session, *catalog.Error) {
+	if t.Idle > 0 && t.Slots.usedUpBy(caller) {
+		t.evict(caller.Identity())
+	}
 	t.mu.RLock()
 	defer t.mu.RUnlock()
 	if t.closed {
@@ -144,10 +147,8 @@ func (s *Session) ID() string {
 func (s *Session) expire() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	switch left := s.table.Idle - time.Since(s.lastUsed); {
+	switch left := s.table.Idle - s.idleFor(); {
 	case s.closed:
-	case len(s.uses) > 0:
-		s.timer.Reset(s.table.Idle)
 	case left > 0:
 		s.timer.Reset(left)
 	default:

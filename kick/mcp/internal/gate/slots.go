@@ -20,13 +20,13 @@ type Slots struct {
 
 // Take takes a slot. Free gives it back, and must be called once.
 func (s *Slots) Take(caller *catalog.Caller) (free func(), refusal *catalog.Error) {
-	holder, known := caller.Identity(), caller.Principal != nil
+	holder := caller.Identity()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch {
 	case s.taken >= s.Max:
 		return nil, s.full()
-	case known && s.held[holder] >= s.PerCaller:
+	case s.atLimit(caller):
 		return nil, catalog.Refusal(http.StatusTooManyRequests, catalog.CodeRefused,
 			"this caller has reached the limit of %d open %ss; end one, or try again later", s.PerCaller, s.Of)
 	}
@@ -36,6 +36,17 @@ func (s *Slots) Take(caller *catalog.Caller) (free func(), refusal *catalog.Erro
 	s.taken++
 	s.held[holder]++
 	return func() { s.free(holder) }, nil
+}
+
+// usedUpBy reports whether the caller has as many slots as one may have.
+func (s *Slots) usedUpBy(caller *catalog.Caller) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.atLimit(caller)
+}
+
+func (s *Slots) atLimit(caller *catalog.Caller) bool {
+	return caller.Principal != nil && s.held[caller.Identity()] >= s.PerCaller
 }
 
 func (s *Slots) free(holder catalog.Identity) {
