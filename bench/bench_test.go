@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/http"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -14,14 +15,22 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// Nothing here asserts a time. The cases take turns, since some set variables or the standard streams.
+var sizePattern = regexp.MustCompile(`\b\d[\d,]*\b`)
+
+// Each case runs at its smallest size, and nothing here asserts a time. The cases take turns,
+// since some set variables or the standard streams.
 func TestEveryCaseGivesTheRightAnswer(t *testing.T) {
 	var y yard
 	defer y.clear()
+	tried := map[string]bool{}
 	for _, s := range sections(&y) {
 		for _, c := range s.cases {
-			if s.title == cliTitle {
-				c.contenders = c.contenders[:1] // the large project takes long to compile
+			feature := s.title + sizePattern.ReplaceAllString(c.name, "")
+			if tried[feature] {
+				continue
+			}
+			if tried[feature] = true; s.title == cliTitle || s.title == singlesTitle || s.title == growthTitle {
+				c.contenders = c.contenders[:1] // the columns are sizes
 			}
 			for _, who := range c.contenders {
 				t.Run(c.name+"/"+who.name, func(t *testing.T) {

@@ -9,8 +9,10 @@ import (
 )
 
 const (
-	peersTitle = "Beside the peers"
-	cliTitle   = "The CLI"
+	peersTitle   = "Beside the peers"
+	singlesTitle = "Features with one interface"
+	growthTitle  = "Ten times the input"
+	cliTitle     = "The CLI"
 )
 
 // A section is one table of the output.
@@ -24,8 +26,8 @@ func sections(y *yard) []section {
 	return []section{
 		{peersTitle, comparisons(), comparisonTable},
 		{"Each feature through each interface", matrix(y), grid},
-		{"Features with one interface", singles(), grid},
-		{"Ten times the input", growth(), growthTable},
+		{singlesTitle, singles(), grid},
+		{growthTitle, growth(), growthTable},
 		{"Shared by replicas", sharing(), grid},
 		{"The example taskapi", taskapi(y), grid},
 		{cliTitle, commands(y), grid},
