@@ -65,9 +65,9 @@ func (t *Tree) Root() Node { return Node{t, 0} }
 
 // Release recycles t.
 func (t *Tree) Release() {
-	const keep = 1 << 18 // nodes, enough for any body within the default limit
+	const keep, keepText = 1 << 18, 4 << 20 // nodes and bytes, enough for any body within the default limit
 	// A tree in the pool still refers to its document.
-	if cap(t.nodes) <= keep && cap(t.data) <= keepBytes {
+	if cap(t.nodes) <= keep && cap(t.data) <= keepText {
 		trees.Put(t)
 	}
 }

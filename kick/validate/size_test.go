@@ -35,7 +35,7 @@ func members(n int) string {
 func TestAHugeInputIsNotHeldOnTo(t *testing.T) {
 	plan := expect.Must(validate.For[string]())
 	for range 4 { // under the race detector a pool drops some of what it is given
-		data := []byte(`"` + strings.Repeat("x", 11<<20) + `"`)
+		data := []byte(`"` + strings.Repeat("x", 5<<20) + `"`)
 		held := weak.Make(&data[0])
 		expect.Must(plan.Decode(data))
 		if runtime.GC(); held.Value() != nil {
