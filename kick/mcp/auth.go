@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kickgo/kickgo/internal/bearer"
 	"github.com/kickgo/kickgo/internal/allow"
+	"github.com/kickgo/kickgo/internal/bearer"
 	"github.com/kickgo/kickgo/internal/boot"
 	"github.com/kickgo/kickgo/internal/inject"
 	"github.com/kickgo/kickgo/kick"
