@@ -279,6 +279,25 @@ func TestAListedInstanceHasItsTemplatesMediaType(t *testing.T) {
 	expect.Contains(t, rawClientOf(t, app, kicktest.Modern).send("resources/list", "").text(), `{"uri":"t://1","name":"t://1","mimeType":"text/plain"}`)
 }
 
+func TestCompletingAnotherNameThanTheVariableShowsNothingHidden(t *testing.T) {
+	t.Parallel()
+	app, server := bootPlain(t, mcp.Options{ResourceFilter: func(r mcp.ResourceSummary, _ mcp.Call) bool { return r.URI != "d://secret" }})
+	suggest := func(context.Context, mcp.Completion) ([]string, error) { return []string{"open", "secret"}, nil }
+	provideResources(t, server, mcp.NewResource(mcp.Resource{URI: "d://{id}", Complete: suggest}, echoID))
+	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
+		s := app.In(t).MCP(era)
+		for _, name := range []string{"", "ID", "other"} {
+			for _, others := range []map[string]string{nil, {"id": "open"}} {
+				got, err := s.SDK.Complete(t.Context(), &sdk.CompleteParams{
+					Ref: &sdk.CompleteReference{Type: "ref/resource", URI: "d://{id}"}, Argument: sdk.CompleteParamsArgument{Name: name}, Context: &sdk.CompleteContext{Arguments: others},
+				})
+				expect.NoError(t, err)
+				expect.Contains(t, jsonOf(got), `"values":[]`)
+			}
+		}
+	})
+}
+
 func TestAResourceFilterIsToldWhatEachResourceIs(t *testing.T) {
 	t.Parallel()
 	beta := routing.NewFlag("beta")

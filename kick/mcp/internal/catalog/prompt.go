@@ -53,6 +53,9 @@ func (c *Catalog) withoutHidden(r *Request, suggestions []string) []string {
 	if r.item.Template == nil || r.item.Visible == nil || jsonx.Unmarshal(r.Arguments, &typed) != nil {
 		return suggestions
 	}
+	if !slices.Contains(r.item.Template.Varnames(), typed.Argument) {
+		return nil // a completer of one variable need not look at the name, and no URI would have its values
+	}
 	values := uritemplate.Values{}
 	for name, value := range typed.Arguments {
 		values[name] = uritemplate.String(value)
