@@ -199,6 +199,17 @@ func TestACallersAbandonedSessionGivesWayToTheirNext(t *testing.T) {
 	})
 }
 
+func TestASessionDoesNotGiveWayToItsOwnersNamesakeOnAnotherHost(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		ada := bootSample(t, mcp.Options{Auth: sampleAuth(), MaxSessionsPerCaller: 1}).raw(t, kicktest.Legacy).as("ada")
+		idle := ada.on("a.test").begin()
+		time.Sleep(2 * time.Minute)
+		ada.on("b.test").hello().refused(http.StatusTooManyRequests)
+		idle.call("echo").is(http.StatusOK)
+	})
+}
+
 func TestOneCallerCannotTakeEveryListenStream(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {

@@ -58,7 +58,8 @@ type Options struct {
 	// MaxSessions caps sessions, and separately listen streams. Past it comes 503. Default: 1000.
 	MaxSessions int
 	// MaxSessionsPerCaller caps both for each caller whom Auth has let in. Past it comes 429,
-	// unless one of their sessions has been idle for a minute: that one is closed to make room.
+	// unless one of their sessions on that host has been idle for a minute and SessionIdleTimeout
+	// is not negative: that one is closed to make room.
 	// Default: 100, or half of MaxSessions if that is less.
 	MaxSessionsPerCaller int
 	// SessionIdleTimeout closes a session that has no call or stream open for this long.

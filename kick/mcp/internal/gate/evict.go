@@ -9,13 +9,15 @@ import (
 // abandonedAfter is how long a session must have been idle to give way to its owner's next.
 const abandonedAfter = time.Minute
 
-// evict closes the owner's session that has been idle for longest, if that is long enough.
-// Many clients never end theirs, and would otherwise lock their own user out.
-func (t *Sessions) evict(owner catalog.Identity) {
+// evict closes the caller's session that has been idle for longest, if that is long enough.
+// Many clients never end theirs, and would otherwise lock their own user out. It keeps to the
+// caller's host, since on another the same subject may be someone else.
+func (t *Sessions) evict(caller *catalog.Caller) {
+	owner, host := caller.Identity(), caller.Client.Hostname()
 	var owned []*Session
 	t.mu.RLock()
 	for _, s := range t.byID {
-		if s.owner == owner {
+		if s.owner == owner && s.host == host {
 			owned = append(owned, s)
 		}
 	}

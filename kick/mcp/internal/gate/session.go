@@ -58,7 +58,7 @@ func NewSession() *Session { return &Session{logLevel: "info"} }
 // Reserve takes a slot for a handshake. Close the session unless it gets opened.
 func (t *Sessions) Reserve(caller *catalog.Caller) (*Session, *catalog.Error) {
 	if t.Idle > 0 && t.Slots.usedUpBy(caller) {
-		t.evict(caller.Identity())
+		t.evict(caller)
 	}
 	t.mu.RLock()
 	defer t.mu.RUnlock()
