@@ -88,6 +88,7 @@ func TestAVerifierThatFailsIs503AndItsTextStaysInTheLog(t *testing.T) {
 			expect.Equal(t, answer.header.Get("Retry-After"), "5")
 			expect.Equal(t, strings.Contains(answer.text(), "directory"), false)
 			expect.Contains(t, app.log.String(), "the directory is down")
+			expect.Equal(t, app.effects.Load(), 0)
 			c.call("echo").is(http.StatusOK)
 		}
 	})
