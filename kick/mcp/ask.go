@@ -34,7 +34,8 @@ func CapabilitiesOf(ctx context.Context) Capabilities {
 // InputMethod is a method that a client can be asked to run.
 type InputMethod string
 
-// The methods. Protocol 2026-07-28 deprecates the last two.
+// The methods for [RequestInput]: a form for the user, a completion by the client's model, and
+// the client's roots. Protocol 2026-07-28 deprecates the last two.
 const (
 	MethodElicit InputMethod = ask.Elicit
 	MethodSample InputMethod = ask.Sample

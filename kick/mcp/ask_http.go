@@ -14,11 +14,11 @@ import (
 	"github.com/kickgo/kickgo/kick/problem"
 )
 
-// The headers with which a plain HTTP caller repeats a request that got 428.
+// A plain HTTP caller who is asked a question gets a 428 problem, and repeats the request with these headers.
 const (
-	// StateHeader carries the "state" member of that problem.
+	// StateHeader carries the "state" member of the 428 problem.
 	StateHeader = "Kick-Request-State"
-	// AnswersHeader carries a JSON object with an answer for each of its "questions":
+	// AnswersHeader carries a JSON object with an answer for each of that problem's "questions":
 	// {"key": {"action": "accept", "content": {…}}}.
 	AnswersHeader = "Kick-Answers"
 )

@@ -23,5 +23,6 @@ func checkName(kind catalog.Kind, name string) error {
 // the strictest clients and model APIs accept.
 func DefaultName(route routing.Route) string { return toolmap.DefaultName(inner(route), "_") }
 
-// DottedName is like [DefaultName], as in TaskController.create. Some clients refuse dots.
+// DottedName is like [DefaultName], as in TaskController.create. It is for a server whose
+// clients already know such names: some clients refuse dots.
 func DottedName(route routing.Route) string { return toolmap.DefaultName(inner(route), ".") }

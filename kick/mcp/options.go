@@ -50,7 +50,7 @@ type Options struct {
 
 	// Path is the endpoint's. Default: BasePath + /messages.
 	Path string
-	// BasePath is used when Path is not set. Default: /_mcp.
+	// BasePath is the folder of the default Path, and has no effect once Path is set. Default: /_mcp.
 	BasePath string
 	// Stateless gives 2025 clients no sessions, so that any replica can take any request.
 	// They then get no change notices or questions. 2026-07-28 is always stateless.
@@ -85,11 +85,12 @@ type Options struct {
 	// Default: none, unless Auth's verifier names its issuer, as one from auth/oidc does.
 	ProtectedResource *ProtectedResource
 
-	// ToolFilter says which tools a caller has. To them, the others do not exist.
+	// ToolFilter says which tools a caller has. To them, the others do not exist. Like the two
+	// filters below, it runs on every list and every use, and hides the item if it panics.
 	ToolFilter func(tool ToolSummary, call Call) bool
-	// ResourceFilter does so for resources. For a template it is asked again with each concrete URI.
+	// ResourceFilter says which resources a caller has. For a template it is asked again with each concrete URI.
 	ResourceFilter func(resource ResourceSummary, call Call) bool
-	// PromptFilter does so for prompts.
+	// PromptFilter says which prompts a caller has.
 	PromptFilter func(prompt PromptSummary, call Call) bool
 	// ForwardHeaders are copied from the MCP request to the route's. A list replaces the
 	// default: Authorization, Cookie, X-Request-Id, Traceparent and Tracestate.
@@ -114,20 +115,20 @@ type Options struct {
 // Transport is how a server meets its clients.
 type Transport string
 
-// The transports.
+// The values of Options.Transport.
 const (
 	// HTTP is Streamable HTTP, on the app's own port.
 	HTTP Transport = "http"
 	// Stdio serves one client on stdin and stdout, and opens no port.
 	Stdio Transport = "stdio"
-	// SSE is another name for HTTP, for settings that still use it.
+	// SSE is another name for HTTP. The older HTTP+SSE transport is not served.
 	SSE Transport = "sse"
 )
 
 // Mode says which routes are tools.
 type Mode string
 
-// The modes.
+// The values of Options.Mode.
 const (
 	// Explicit exposes the routes that have a [Tool] mark or match ExposeWhen.
 	Explicit Mode = "explicit"
@@ -137,9 +138,9 @@ const (
 
 // Cache lets clients on 2026-07-28 keep a result.
 type Cache struct {
-	// TTL is for how long.
+	// TTL is how long a result stays fresh. Default: it is not kept.
 	TTL time.Duration
-	// Public lets a cache give one caller's result to another.
+	// Public lets a cache give one caller's result to another. Default: only its own caller may have it.
 	Public bool
 }
 

@@ -34,7 +34,7 @@ type Message struct {
 // Role is who speaks a message.
 type Role string
 
-// The roles.
+// The values of Message.Role.
 const (
 	User      Role = "user"
 	Assistant Role = "assistant"
@@ -45,7 +45,8 @@ type Completer func(context.Context, Completion) ([]string, error)
 
 // A Completion is what the user has typed so far.
 type Completion struct {
-	// Argument is the name of the prompt's argument, or of the template's variable.
+	// Argument names the prompt's argument, or the template's variable. It is as the client
+	// sent it, so it may name none.
 	Argument string `json:"argument"`
 	// Value is its text so far.
 	Value string `json:"value"`

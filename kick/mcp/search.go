@@ -10,8 +10,10 @@ import (
 // holds those that are pinned, and five that find, describe and call the rest: search_tools,
 // describe_tool, call_read_tool, call_write_tool and call_destructive_tool. A call through one
 // of the last three is a call of the tool that it names, with that tool's filter and scopes.
+//
+// It has no settings. It is a value, and not a bool, so that only an app that calls [NewSearch]
+// links the ranking.
 type Search struct {
-	// These are functions so that only an app that calls NewSearch links the ranking.
 	tools    func(boot.Site) []*catalog.Item
 	document func(search.Tool) *search.Document
 }

@@ -119,7 +119,8 @@ type ToolDefinition struct {
 	Route routing.Route `json:"-"`
 }
 
-// Tools returns the tools that were made from routes, in the order that those were mounted.
+// Tools returns the tools that were made from routes, in the order that those were mounted,
+// whatever ToolFilter says. The tools of providers, and search mode's own, are not among them.
 func (s *Server) Tools() []ToolDefinition {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -148,7 +149,7 @@ type ToolSummary struct {
 // ToolKind says where a tool comes from.
 type ToolKind string
 
-// The kinds of tool.
+// The values of ToolSummary.Kind: a mounted route, or a tool from [NewTool].
 const (
 	KindRoute  ToolKind = "route"
 	KindCustom ToolKind = "custom"

@@ -41,8 +41,6 @@ func (c *Catalog) observe(ctx context.Context, r *Request, dst []byte) ([]byte, 
 	return dst, err
 }
 
-var versions2025 = []string{"2025-11-25", "2025-06-18", "2025-03-26"}
-
 func (r *Request) operation() pipeline.Operation {
 	op := pipeline.Operation{Method: r.Method, Stdio: r.Trace == nil, Client: r.Client, Transport: r.Trace, Meta: map[string]string{}}
 	meta := cmp.Or(r.Meta, &TraceContext{})
@@ -52,8 +50,8 @@ func (r *Request) operation() pipeline.Operation {
 		}
 	}
 	if version := r.Header.Get("Mcp-Protocol-Version"); r.Modern {
-		op.Version = "2026-07-28"
-	} else if slices.Contains(versions2025, version) {
+		op.Version = ModernVersion
+	} else if slices.Contains(LegacyVersions, version) {
 		op.Version = version
 	}
 	switch {

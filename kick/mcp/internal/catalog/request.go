@@ -12,6 +12,12 @@ import (
 	"github.com/kickgo/kickgo/kick/mcp/internal/ask"
 )
 
+// ModernVersion is the revision of the protocol that has no handshake and no sessions.
+const ModernVersion = "2026-07-28"
+
+// LegacyVersions are the earlier revisions that are served, all in the same way.
+var LegacyVersions = []string{"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"}
+
 // The methods that the catalog answers.
 const (
 	ListTools     = "tools/list"

@@ -3,7 +3,9 @@ package catalog
 import (
 	"fmt"
 	"net/http"
+	"strconv"
 
+	"github.com/kickgo/kickgo/internal/jsonx"
 	"github.com/kickgo/kickgo/internal/toolmap"
 	"github.com/kickgo/kickgo/kick/problem"
 )
@@ -80,3 +82,34 @@ func errorOf(r *Request, res *toolmap.Response) *Error {
 	}
 	return e
 }
+
+var errNotJSON = &Error{Code: CodeInternal, Message: "middleware changed the answer into something that cannot be sent"}
+
+// prompt appends the messages that a prompt has answered with.
+func (c *Catalog) prompt(dst []byte, r *Request, res *toolmap.Response) ([]byte, error) {
+	messages, ok := res.JSON()
+	if !ok {
+		return dst, errNotJSON
+	}
+	dst = jsonx.AppendQuote(append(dst, `{"description":`...), r.item.Description)
+	return c.finish(append(append(dst, `,"messages":`...), messages...), r, complete, nil), nil
+}
+
+// finish closes the result object that dst is writing. Cache is nil for what is never kept.
+func (c *Catalog) finish(dst []byte, r *Request, resultType string, cache *Cache) []byte {
+	if !r.Modern {
+		return append(dst, '}')
+	}
+	if cache != nil {
+		if r.State != "" || r.Responses != nil { // it depends on answers, which are no part of a cache's key
+			cache = &Cache{}
+		}
+		dst = strconv.AppendInt(append(dst, `,"ttlMs":`...), cache.TTL.Milliseconds(), 10)
+		dst = append(append(append(dst, `,"cacheScope":"`...), cache.Scope()...), '"')
+	}
+	dst = append(append(dst, `,"resultType":"`...), resultType...)
+	dst = append(append(dst, `","_meta":{"io.modelcontextprotocol/serverInfo":`...), c.ServerInfo...)
+	return append(dst, "}}"...)
+}
+
+const complete = "complete"

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"strconv"
 
 	"github.com/kickgo/kickgo/internal/boot"
 	"github.com/kickgo/kickgo/internal/pipeline"
@@ -104,33 +103,6 @@ func (c *Catalog) call(ctx context.Context, r *Request, action *toolmap.Action, 
 	}
 	r.Forward(in.Header, c.Forward)
 	return action.Call(ctx, arguments, &in, c.Limits)
-}
-
-// finish closes the result object that dst is writing. Cache is nil for what is never kept.
-func (c *Catalog) finish(dst []byte, r *Request, resultType string, cache *Cache) []byte {
-	if !r.Modern {
-		return append(dst, '}')
-	}
-	if cache != nil {
-		if r.State != "" || r.Responses != nil { // it depends on answers, which are no part of a cache's key
-			cache = &Cache{}
-		}
-		dst = strconv.AppendInt(append(dst, `,"ttlMs":`...), cache.TTL.Milliseconds(), 10)
-		dst = append(append(append(dst, `,"cacheScope":"`...), cache.Scope()...), '"')
-	}
-	dst = append(append(dst, `,"resultType":"`...), resultType...)
-	dst = append(append(dst, `","_meta":{"io.modelcontextprotocol/serverInfo":`...), c.ServerInfo...)
-	return append(dst, "}}"...)
-}
-
-const complete = "complete"
-
-// Scope returns the protocol's word for who may keep a result.
-func (c Cache) Scope() string {
-	if c.Public {
-		return "public"
-	}
-	return "private"
 }
 
 // fetchJSON runs an action that serves a resource or a prompt, and returns its JSON and status.

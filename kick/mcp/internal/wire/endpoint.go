@@ -173,20 +173,6 @@ func (p *post) screen(m *message, r *catalog.Request) (found bool, refusal *cata
 	return true, nil
 }
 
-// answerBatch serves a batch, unless the gate would refuse any one of its messages.
-func (p *post) answerBatch(ctx context.Context, batch []message) *catalog.Error {
-	for i := range batch {
-		if batch[i].Method == methodListen { // it would escape the cap and the end that a stream gets
-			return catalog.Refusal(http.StatusBadRequest, catalog.CodeInvalidRequest, "%s cannot be part of a batch", methodListen)
-		}
-		if _, refusal := p.screen(&batch[i], &catalog.Request{Caller: p.request.Caller}); refusal != nil {
-			return refusal
-		}
-	}
-	p.toSDK(ctx, &ticket{})
-	return nil
-}
-
 func (p *post) initialize(ctx context.Context) (refusal *catalog.Error) {
 	if p.session, refusal = p.Sessions.Reserve(&p.request.Caller); refusal != nil {
 		return refusal

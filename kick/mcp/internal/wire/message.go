@@ -12,8 +12,7 @@ import (
 )
 
 const (
-	modern   = "2026-07-28"
-	maxBatch = 64
+	modern = catalog.ModernVersion
 
 	methodInitialize = "initialize"
 	methodDiscover   = "server/discover"
@@ -129,27 +128,6 @@ func orZero[T any](data []byte) T {
 		return zero
 	}
 	return value
-}
-
-// splitBatch returns the messages of a batch.
-func splitBatch(data []byte, maxValues int) ([]json.RawMessage, *catalog.Error) {
-	size := measure(data)
-	if refusal := size.refusal(maxValues); refusal != nil {
-		return nil, refusal
-	}
-	tree, err := jsonx.Parse(data, maxValues)
-	if err != nil {
-		return nil, catalog.Refusal(http.StatusBadRequest, catalog.CodeParse, "the batch is not valid JSON: %v", err)
-	}
-	defer tree.Release()
-	if n := tree.Root().Len(); n == 0 || n > maxBatch {
-		return nil, catalog.Refusal(http.StatusBadRequest, catalog.CodeInvalidRequest, "a batch holds from 1 to %d messages", maxBatch)
-	}
-	var all []json.RawMessage
-	for _, n := range tree.Root().Children() {
-		all = append(all, n.Raw())
-	}
-	return all, nil
 }
 
 // id returns the message's id if it is one that can be sent back as it came, or nil.

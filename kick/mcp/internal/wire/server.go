@@ -1,8 +1,8 @@
 // Package wire carries MCP messages between clients and the catalog, over HTTP and stdio.
 //
 // go-sdk owns the protocol: handshakes, streams, change notices and protocol errors. But it
-// costs many times what a call does, so a clean call or list goes straight to the catalog,
-// and only what is doubtful goes to go-sdk, with its bytes untouched.
+// costs many times what a call does, so a clean request for the catalog goes straight there,
+// and only the rest, and whatever is doubtful, goes to go-sdk, with its bytes untouched.
 package wire
 
 import (
@@ -44,7 +44,7 @@ type Server struct {
 	background          sync.WaitGroup
 }
 
-// New returns a server.
+// New returns a server whose catalog may still be empty. Set Closing before it serves.
 func New(config Config) *Server {
 	s := &Server{Config: config}
 	info := &sdk.Implementation{Name: s.Name, Version: s.Version, Description: s.Description}

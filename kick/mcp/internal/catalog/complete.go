@@ -8,19 +8,7 @@ import (
 	"github.com/yosida95/uritemplate/v3"
 
 	"github.com/kickgo/kickgo/internal/jsonx"
-	"github.com/kickgo/kickgo/internal/toolmap"
 )
-
-var errNotJSON = &Error{Code: CodeInternal, Message: "middleware changed the answer into something that cannot be sent"}
-
-func (c *Catalog) prompt(dst []byte, r *Request, res *toolmap.Response) ([]byte, error) {
-	messages, ok := res.JSON()
-	if !ok {
-		return dst, errNotJSON
-	}
-	dst = jsonx.AppendQuote(append(dst, `{"description":`...), r.item.Description)
-	return c.finish(append(append(dst, `,"messages":`...), messages...), r, complete, nil), nil
-}
 
 // complete suggests values for an argument of a prompt or a template.
 func (c *Catalog) complete(ctx context.Context, r *Request, dst []byte) ([]byte, error) {
