@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	sdk "github.com/openai/openai-go/v3"
+	sdk "github.com/openai/openai-go/v4"
 
 	"github.com/kickgo/kickgo/kick/ai"
 )

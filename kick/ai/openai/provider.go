@@ -7,8 +7,8 @@ import (
 	"net/http"
 	"time"
 
-	sdk "github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/option"
+	sdk "github.com/openai/openai-go/v4"
+	"github.com/openai/openai-go/v4/option"
 
 	"github.com/kickgo/kickgo/internal/boot"
 	"github.com/kickgo/kickgo/kick/ai"

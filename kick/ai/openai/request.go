@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"encoding/json"
 
-	sdk "github.com/openai/openai-go/v3"
-	"github.com/openai/openai-go/v3/shared"
+	sdk "github.com/openai/openai-go/v4"
+	"github.com/openai/openai-go/v4/shared"
 
 	"github.com/kickgo/kickgo/kick/ai"
 	"github.com/kickgo/kickgo/kick/ai/internal/service"

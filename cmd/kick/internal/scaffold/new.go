@@ -123,7 +123,7 @@ func modulePath(ctx context.Context, chosen, name string) (string, error) {
 }
 
 func (p *Project) planModuleFiles(from framework.Source) error {
-	mod := fmt.Sprintf("module %s\n\ngo 1.26.0\n\nrequire %s %s\n", modfile.AutoQuote(p.Module), framework.Path, cmp.Or(from.Version, "v0.0.0"))
+	mod := fmt.Sprintf("module %s\n\ngo 1.27.0\n\nrequire %s %s\n", modfile.AutoQuote(p.Module), framework.Path, cmp.Or(from.Version, "v0.0.0"))
 	var sums []byte
 	if from.Dir != "" {
 		mod += fmt.Sprintf("\nreplace %s => %s\n", framework.Path, modfile.AutoQuote(filepath.ToSlash(from.Dir)))

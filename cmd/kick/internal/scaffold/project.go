@@ -123,7 +123,7 @@ func runGo(ctx context.Context, dir string, args ...string) (string, error) {
 	case ctx.Err() != nil:
 		return "", errors.New("interrupted")
 	case errors.Is(err, exec.ErrNotFound):
-		return "", errors.New("the go command is not on PATH: install Go 1.26 or later")
+		return "", errors.New("the go command is not on PATH: install Go 1.27 or later")
 	case err != nil:
 		return "", fmt.Errorf("go %s: %w\n%s", strings.Join(args, " "), err, bytes.TrimSpace(stderr.Bytes()))
 	}
