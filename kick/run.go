@@ -18,8 +18,15 @@ import (
 // Then it shuts the app down, and returns nil if that went well. A second signal ends the
 // process at once. An app runs only once.
 func (a *App) Run(ctx context.Context) error {
-	ctx, stopSignals := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	// The first signal is caught even if a shutdown has begun for another reason.
+	signalled, stopSignals := signal.NotifyContext(context.WithoutCancel(ctx), os.Interrupt, syscall.SIGTERM)
 	defer stopSignals()
+	context.AfterFunc(signalled, func() {
+		stopSignals()
+		stop()
+	})
 
 	served, err := a.begin(ctx)
 	if errors.Is(err, errUsed) {
@@ -45,7 +52,7 @@ func (a *App) Run(ctx context.Context) error {
 	if err != nil {
 		a.delays.Store(false) // nothing is being served
 	}
-	stopSignals()
+	stop()
 	return errors.Join(err, a.shutdownInTime())
 }
 
