@@ -103,7 +103,9 @@ func (s *stack) sharing(r *pipeline.Route, policy *cors) echo.MiddlewareFunc {
 	if r.Method != "" && r.Method != http.MethodOptions {
 		return nil
 	}
-	return around(s.preflight)
+	return func(next echo.HandlerFunc) echo.HandlerFunc {
+		return pipeline.Step(func(c echo.Context, x *pipeline.Exchange) error { return s.preflight(c, x, next) })
+	}
 }
 
 func (s *stack) preflight(c echo.Context, x *pipeline.Exchange, next echo.HandlerFunc) error {

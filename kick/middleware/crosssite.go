@@ -32,14 +32,16 @@ func protecting(r *pipeline.Route, policy *CrossSitePolicy, shared *cors) echo.M
 		trusted = append(trusted, shared.named...)
 	}
 	open, protection := shared != nil && shared.any, http.NewCrossOriginProtection()
-	return around(func(c echo.Context, x *pipeline.Exchange, next echo.HandlerFunc) error {
-		h := x.Request.Header
-		// A tool call has been through the endpoint's own origin rules.
-		if x.Call != nil || protection.Check(x.Request) == nil || trusted.Has(h.Get("Origin")) || open && !borrowsCredentials(h) {
-			return next(c)
-		}
-		return refusal(http.StatusForbidden, "cross_site", "a page on another origin may not send this request")
-	})
+	return func(next echo.HandlerFunc) echo.HandlerFunc {
+		return pipeline.Step(func(c echo.Context, x *pipeline.Exchange) error {
+			h := x.Request.Header
+			// A tool call has been through the endpoint's own origin rules.
+			if x.Call != nil || protection.Check(x.Request) == nil || trusted.Has(h.Get("Origin")) || open && !borrowsCredentials(h) {
+				return next(c)
+			}
+			return refusal(http.StatusForbidden, "cross_site", "a page on another origin may not send this request")
+		})
+	}
 }
 
 // borrowsCredentials reports whether a request has any that a browser adds by itself.

@@ -41,22 +41,24 @@ func (l *limiter) refusals() echo.MiddlewareFunc {
 		return nil
 	}
 	seen := newMemoryStore(defaultKeys)
-	return around(func(c echo.Context, x *pipeline.Exchange, next echo.HandlerFunc) error {
-		key := "refused|" + l.key(x.Client.Addr, "")
-		if count, left := seen.add(key, 0, 0, l.Per); count >= l.Requests {
-			l.report(x, count, left)
-			return l.exceeded(left)
-		}
-		err := next(c)
-		if c.Response().Status != http.StatusUnauthorized {
-			return err
-		}
-		count, left, uncounted := l.store.Add(context.WithoutCancel(x.Request.Context()), key, l.Per)
-		if uncounted != nil {
-			seen.add(key, 1, 0, l.Per)
-		} else {
-			seen.add(key, 0, count, left)
-		}
-		return errors.Join(err, uncounted)
-	})
+	return func(next echo.HandlerFunc) echo.HandlerFunc {
+		return pipeline.Step(func(c echo.Context, x *pipeline.Exchange) error {
+			key := "refused|" + l.key(x.Client.Addr, "")
+			if count, left := seen.add(key, 0, 0, l.Per); count >= l.Requests {
+				l.report(x, count, left)
+				return l.exceeded(left)
+			}
+			err := next(c)
+			if c.Response().Status != http.StatusUnauthorized {
+				return err
+			}
+			count, left, uncounted := l.store.Add(context.WithoutCancel(x.Request.Context()), key, l.Per)
+			if uncounted != nil {
+				seen.add(key, 1, 0, l.Per)
+			} else {
+				seen.add(key, 0, count, left)
+			}
+			return errors.Join(err, uncounted)
+		})
+	}
 }

@@ -21,11 +21,13 @@ func allowing(hosts *[]string) echo.MiddlewareFunc {
 		return nil
 	}
 	allowed, _ := allow.ParseHosts(*hosts)
-	return around(func(c echo.Context, x *pipeline.Exchange, next echo.HandlerFunc) error {
-		// Fetch and stdio use localhost when they are given no host.
-		if x.InProcess() && x.Client.Host == "localhost" || allowed.Has(x.Client.Scheme, x.Client.Host) {
-			return next(c)
-		}
-		return refusal(http.StatusForbidden, "host_not_allowed", "the host %q is not served here", shape.Clip(x.Client.Host))
-	})
+	return func(next echo.HandlerFunc) echo.HandlerFunc {
+		return pipeline.Step(func(c echo.Context, x *pipeline.Exchange) error {
+			// Fetch and stdio use localhost when they are given no host.
+			if x.InProcess() && x.Client.Host == "localhost" || allowed.Has(x.Client.Scheme, x.Client.Host) {
+				return next(c)
+			}
+			return refusal(http.StatusForbidden, "host_not_allowed", "the host %q is not served here", shape.Clip(x.Client.Host))
+		})
+	}
 }

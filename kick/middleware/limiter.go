@@ -42,25 +42,27 @@ func (l *limiter) requests() echo.MiddlewareFunc {
 	if l == nil {
 		return nil
 	}
-	return around(func(c echo.Context, x *pipeline.Exchange, next echo.HandlerFunc) error {
-		for made := x; made.Tool == "" && made.Parent() != nil; made = made.Parent() {
-			if made.Parent().Value(&l.counted) != nil {
-				return next(c)
+	return func(next echo.HandlerFunc) echo.HandlerFunc {
+		return pipeline.Step(func(c echo.Context, x *pipeline.Exchange) error {
+			for made := x; made.Tool == "" && made.Parent() != nil; made = made.Parent() {
+				if made.Parent().Value(&l.counted) != nil {
+					return next(c)
+				}
 			}
-		}
-		var subject string
-		if l.byCaller {
-			subject = caller.Subject(x)
-		}
-		count, left, refused := l.add(x.Request.Context(), l.key(x.Client.Addr, subject))
-		if x.Put(&l.counted, true); count > 0 && x.Call == nil { // a tool's result has no headers
-			l.report(x, count, left)
-		}
-		if refused != nil {
-			return refused
-		}
-		return next(c)
-	})
+			var subject string
+			if l.byCaller {
+				subject = caller.Subject(x)
+			}
+			count, left, refused := l.add(x.Request.Context(), l.key(x.Client.Addr, subject))
+			if x.Put(&l.counted, true); count > 0 && x.Call == nil { // a tool's result has no headers
+				l.report(x, count, left)
+			}
+			if refused != nil {
+				return refused
+			}
+			return next(c)
+		})
+	}
 }
 
 // add counts one request. The count is 0 if the store has failed.

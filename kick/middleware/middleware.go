@@ -123,13 +123,6 @@ func (s *stack) inner(r *pipeline.Route) []echo.MiddlewareFunc {
 	}
 }
 
-// around makes middleware of a function that is given the exchange.
-func around(run func(c echo.Context, x *pipeline.Exchange, next echo.HandlerFunc) error) echo.MiddlewareFunc {
-	return func(next echo.HandlerFunc) echo.HandlerFunc {
-		return pipeline.Step(func(c echo.Context, x *pipeline.Exchange) error { return run(c, x, next) })
-	}
-}
-
 // refusal is a problem with a code.
 func refusal(status int, code, format string, args ...any) *problem.Problem {
 	p := problem.New(status, format, args...)

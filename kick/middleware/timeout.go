@@ -36,27 +36,29 @@ func timing(r *pipeline.Route, limit *time.Duration) echo.MiddlewareFunc {
 	// A deadline cannot be taken back, so a route that may go on to stream does not show one.
 	brief := r.Reply == pipeline.ReplyJSON || r.Reply == pipeline.ReplyText || r.Reply == pipeline.ReplyNone || r.Reply == pipeline.ReplyRedirect
 
-	return around(func(c echo.Context, x *pipeline.Exchange, next echo.HandlerFunc) error {
-		response := c.Response()
-		w := &timedWriter{ResponseWriter: response.Writer}
-		before := x.Timed(&w.clock)
-		w.clock.start(x, *limit, brief)
-		defer w.clock.release()
-		x.Request, response.Writer = x.Request.WithContext(&w.clock), w
-		c.SetRequest(x.Request)
-		response.Before(func() { w.clock.Stop() }) // even if middleware holds the response back
+	return func(next echo.HandlerFunc) echo.HandlerFunc {
+		return pipeline.Step(func(c echo.Context, x *pipeline.Exchange) error {
+			response := c.Response()
+			w := &timedWriter{ResponseWriter: response.Writer}
+			before := x.Timed(&w.clock)
+			w.clock.start(x, *limit, brief)
+			defer w.clock.release()
+			x.Request, response.Writer = x.Request.WithContext(&w.clock), w
+			c.SetRequest(x.Request)
+			response.Before(func() { w.clock.Stop() }) // even if middleware holds the response back
 
-		err := next(c)
-		response.Writer = w.ResponseWriter
-		if p, meant := problem.From(err); w.clock.Stop() || w.passed || meant && p.Status < http.StatusInternalServerError {
-			return err
-		}
-		x.Retract(response, before)
-		if err == nil || errors.Is(err, context.DeadlineExceeded) {
-			return late
-		}
-		return errors.Join(late, err)
-	})
+			err := next(c)
+			response.Writer = w.ResponseWriter
+			if p, meant := problem.From(err); w.clock.Stop() || w.passed || meant && p.Status < http.StatusInternalServerError {
+				return err
+			}
+			x.Retract(response, before)
+			if err == nil || errors.Is(err, context.DeadlineExceeded) {
+				return late
+			}
+			return errors.Join(late, err)
+		})
+	}
 }
 
 // A timedWriter holds back a success that comes too late, since finish steps are told that it failed.
