@@ -106,7 +106,7 @@ func webShapes(w web) []shape {
 		{"query values", 7000, limits.Done, func(n int) answer { return w.get("/query?" + numbered(n, "v=#", "&")) }},
 		{"query names", 7000, limits.Done, func(n int) answer { return w.get("/query?" + numbered(n, "#=a", "&")) }},
 		{"a long path", 20000, limits.Done, func(n int) answer { return w.get("/notes/" + strings.Repeat("%41", n)) }},
-		{"headers", 5000, limits.Done, func(n int) answer { return w.get("/query", numbered(n, "A#: a", "\r\n")) }},
+		{"headers", 490, limits.Done, func(n int) answer { return w.get("/query", numbered(n, "A#: a", "\r\n")) }},
 		{"cookies", 2900, limits.Done, func(n int) answer { return w.get("/cookie", "Cookie: theme=a; "+numbered(n, "a#=a", "; ")) }},
 		{"form fields", 10000, limits.Done, func(n int) answer { return w.post("/form", formType, exactly(numbered(n, "v=#", "&"))) }},
 		{"parts", 10000, limits.Done, parts(textPart)},

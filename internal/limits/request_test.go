@@ -89,6 +89,17 @@ func TestHeadersAndTheURIHaveALimit(t *testing.T) {
 	})
 }
 
+func TestHeaderLinesHaveALimit(t *testing.T) {
+	t.Parallel()
+	overHTTP(t, func(_ *testing.T, w web) {
+		lines := func(n int) string { // restOfLine has the others
+			return "GET /query" + restOfLine + strings.Repeat("A: a\r\n", n+1-strings.Count(restOfLine, "\n")) + "\r\n"
+		}
+		w.exchange(exactly(lines(500))).works()
+		w.exchange(exactly(lines(501))).is(431).has("Request Header Fields Too Large")
+	})
+}
+
 func TestCookiesHaveALimit(t *testing.T) {
 	t.Parallel()
 	overHTTP(t, func(_ *testing.T, w web) {
