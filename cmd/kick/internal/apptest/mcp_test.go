@@ -52,7 +52,7 @@ func TestASignalReachesTheServedApp(t *testing.T) {
 func TestACallKeepsStringsAndDigits(t *testing.T) {
 	t.Parallel()
 	out, log := kick(t, 0, notes, "KICK_MCP_TOKEN=secret mcp call add_note code=007 big=9007199254740993 tags=1 tags=true --json")
-	has(t, out, `"structuredContent": { "code": "007", "big": 9007199254740993, "tags": [ "1", "true" ] }`)
+	has(t, out, `"structuredContent": { "big": 9007199254740993, "code": "007", "tags": [ "1", "true" ] }`)
 	has(t, log, "store started", "store stopped")
 }
 

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -111,13 +110,6 @@ func (c *Client) Call(ctx context.Context, name string, arguments json.RawMessag
 			head.Text = fmt.Sprintf("[%s content: --json shows it]", head.Type)
 		}
 		result.Content, result.Texts = append(result.Content, data), append(result.Texts, head.Text)
-		// Go-sdk rounds the big numbers of structured content, which the text of it still has.
-		for _, exact := range []string{head.Text, `{"result":` + head.Text + `}`} {
-			var rounded any
-			if json.Unmarshal([]byte(exact), &rounded) == nil && rounded != nil && reflect.DeepEqual(rounded, answer.StructuredContent) {
-				result.StructuredContent = json.RawMessage(exact)
-			}
-		}
 	}
 	return result, nil
 }
