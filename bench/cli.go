@@ -65,7 +65,7 @@ func (p project) run(want check, line string) error {
 	if err != nil {
 		return err
 	}
-	return (&checker{request: request{check: want}}).verify(0, printed)
+	return (&checker{check: want}).verify(0, printed)
 }
 
 // make writes the project, unless an earlier case has.

@@ -100,7 +100,7 @@ func listingResources(n int) work {
 	entries := many(n, func() mcp.ResourceEntry { return mcp.ResourceEntry{URI: "notes://" + s.uuid(), Title: s.text(30)} })
 	resource := mcp.Resource{URI: "notes://{id}", List: func(context.Context) ([]mcp.ResourceEntry, error) { return entries, nil }}
 	route := routing.Get("/notes/:id", readNote, resource)
-	return work{app: app{routes: []routing.Route{route}}, method: "resources/list", answer: counts(n, `"uri"`)}
+	return work{routes: []routing.Route{route}, method: "resources/list", answer: counts(n, `"uri"`)}
 }
 
 func listingTemplates(n int) work {
@@ -113,7 +113,7 @@ func listingTemplates(n int) work {
 
 func searching(tools int) work {
 	return work{
-		app:    app{routes: bigapi.Routes()[:tools], options: mcp.Options{Search: mcp.NewSearch()}},
+		routes: bigapi.Routes()[:tools], options: mcp.Options{Search: mcp.NewSearch()},
 		method: "tools/call",
 		params: object{"name": "search_tools", "arguments": object{"query": "export the invoices that we sent last month to a spreadsheet"}},
 		answer: contains("export_invoices"),

@@ -32,10 +32,10 @@ func (y *yard) throughCLI(w work) (*runner, error) {
 		return nil, err
 	}
 	server := httptest.NewServer(app)
-	c := checker{request: request{check: func(printed []byte) error {
+	c := checker{check: func(printed []byte) error {
 		var r result
 		return errors.Join(json.Unmarshal(printed, &r), w.result(r))
-	}}}
+	}}
 	return &runner{
 		stop: func() { shutDown(app); server.Close() },
 		run: elsewhere(func() error {

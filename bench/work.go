@@ -44,7 +44,7 @@ var tool = mcp.Tool{Name: toolName, Description: "The work of the benchmark."}
 
 // calling returns the work of calling a route, in an app that has only that.
 func calling(route routing.Route, arguments any, answer check) work {
-	return work{app: app{routes: []routing.Route{route}}, route: route, arguments: arguments, answer: answer}
+	return work{routes: []routing.Route{route}, route: route, arguments: arguments, answer: answer}
 }
 
 // returning is a handler that has its answer ready.

@@ -26,7 +26,7 @@ func parameters(t reflect.Type) []reflect.Type {
 // needsOf lists what a parameter asks for: itself, or the fields of a di.In struct.
 func needsOf(t reflect.Type) []need {
 	if t.Kind() != reflect.Struct || !dig.IsIn(t) {
-		return []need{{key: key{typ: t}}}
+		return []need{{typ: t}}
 	}
 	var all []need
 	for _, f := range reflect.VisibleFields(t) {

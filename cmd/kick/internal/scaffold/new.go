@@ -73,7 +73,7 @@ func New(ctx context.Context, o Options) (*Project, error) {
 		return nil, fmt.Errorf("%s is not empty: choose another name", o.Dir)
 	}
 	name := filepath.Base(root)
-	p := &Project{Set: change.Set{Root: root}, fresh: true, tidy: true}
+	p := &Project{Root: root, fresh: true, tidy: true}
 	if p.Module, err = modulePath(ctx, o.Module, name); err != nil {
 		return nil, err
 	}

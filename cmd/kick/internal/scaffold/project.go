@@ -48,7 +48,7 @@ func Open(dir string) (*Project, error) {
 		return nil, err
 	}
 	for root := dir; ; root = filepath.Dir(root) {
-		p := &Project{Set: change.Set{Root: root}}
+		p := &Project{Root: root}
 		data, err := p.Read("go.mod")
 		switch {
 		case errors.Is(err, fs.ErrNotExist) && root != filepath.Dir(root):
