@@ -75,7 +75,8 @@ var format = wire.Format{
 	Name: "anthropic",
 	New: func(s service.Settings) (ai.Provider, error) {
 		return anthropic.New(anthropic.Options{
-			Model: s.Model, BaseURL: s.BaseURL, APIKey: s.APIKey, MaxRetries: s.MaxRetries, Timeout: s.Timeout, Extra: s.Extra, Client: s.Client,
+			Model: s.Model, BaseURL: s.BaseURL, APIKey: s.APIKey, MaxRetries: s.MaxRetries, Timeout: s.Timeout, Extra: s.Extra,
+			Header: s.Header, Client: s.Client,
 		})
 	},
 	Answer: answer, Calls: calls,

@@ -25,6 +25,7 @@ type Options struct {
 	// Default: ANTHROPIC_BASE_URL if the key is the environment's, else Anthropic's own.
 	BaseURL string
 	// APIKey is sent as a bearer token. Default: ANTHROPIC_API_KEY if BaseURL is empty, else none.
+	// It needs https, unless the host is localhost or a loopback address.
 	APIKey string
 
 	// MaxTokens bounds a reply whose request sets no bound. Thinking counts. Default: 8192.
@@ -44,6 +45,7 @@ type Options struct {
 	// Timeout bounds one request, to the end of its stream. Default: 10 minutes.
 	Timeout time.Duration
 	// Client sends the requests, but follows no redirect. Default: a zero http.Client.
+	// With a key, a Transport needs https.
 	Client *http.Client
 }
 
@@ -71,7 +73,11 @@ func New(o Options) (*Provider, error) {
 		BaseURL: option.WithBaseURL, APIKey: option.WithAPIKey, MaxRetries: option.WithMaxRetries,
 		HeaderAdd: option.WithHeaderAdd, HeaderDel: option.WithHeaderDel, JSONSet: option.WithJSONSet, JSONDel: option.WithJSONDel,
 	}.Options(s)
-	options = append(options, option.WithoutOpenTelemetry()) // its spans would see errors before the key is taken out
+	options = append(options,
+		option.WithHTTPClient(&s.Client),
+		option.WithStreamIdleTimeout(0), // or five silent minutes would end a reply, whatever Timeout says
+		option.WithoutOpenTelemetry(),   // its spans would see errors before the key is taken out
+	)
 	return &Provider{
 		model: o.Model, maxTokens: cmp.Or(o.MaxTokens, 8192), schemaInPrompt: o.SchemaInPrompt,
 		service: s,
@@ -84,7 +90,7 @@ func New(o Options) (*Provider, error) {
 func (p *Provider) Generate(ctx context.Context, req *ai.Request) (*ai.Reply, error) {
 	params := p.params(req)
 	return p.service.Generate(ctx, req, func(ctx context.Context, attempt *service.Attempt) (*ai.Reply, error) {
-		stream := p.messages.NewStreaming(ctx, params, option.WithHTTPClient(attempt))
+		stream := p.messages.NewStreaming(ctx, params, option.WithMiddleware(attempt.Watch))
 		defer stream.Close()
 		return read(stream, attempt)
 	})

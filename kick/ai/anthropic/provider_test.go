@@ -17,6 +17,16 @@ func TestTheModelIsRequired(t *testing.T) {
 
 func TestTheEnvironmentsKeyGoesOnlyToTheEnvironmentsURL(t *testing.T) { format.Environment(t) }
 
+func TestPlainHTTPCarriesAKeyOnlyToThisMachine(t *testing.T) {
+	t.Parallel()
+	format.PlainHTTP(t)
+}
+
+func TestOnlyTheTimeoutEndsASilence(t *testing.T) {
+	t.Parallel()
+	format.Silence(t)
+}
+
 func TestExtraSetsAndRemovesMembers(t *testing.T) {
 	t.Parallel()
 	format.Extra(t)

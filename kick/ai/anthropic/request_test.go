@@ -44,7 +44,7 @@ func TestAConversationIsSentInTheFormat(t *testing.T) {
 				{"type": "tool_use", "id": "a", "name": "get", "input": {"id": 9007199254740993}},
 				{"type": "tool_use", "id": "get-3a1", "name": "get", "input": {}}]},
 			{"role": "user", "content": [
-				{"type": "tool_result", "tool_use_id": "a", "is_error": false, "content": [{"type": "text", "text": "found"}]},
+				{"type": "tool_result", "tool_use_id": "a", "content": [{"type": "text", "text": "found"}]},
 				{"type": "tool_result", "tool_use_id": "get-3a1", "is_error": true, "content": [{"type": "text", "text": "no object"}]}]}],
 		"tools": [{"name": "get", "description": "Get one.", "input_schema": `+schema+`}]}`)
 	expect.Contains(t, sent.Member("tools"), schema) // in its own order

@@ -64,7 +64,8 @@ var format = wire.Format{
 	Name: "openai",
 	New: func(s service.Settings) (ai.Provider, error) {
 		return openai.New(openai.Options{
-			Model: s.Model, BaseURL: s.BaseURL, APIKey: s.APIKey, MaxRetries: s.MaxRetries, Timeout: s.Timeout, Extra: s.Extra, Client: s.Client,
+			Model: s.Model, BaseURL: s.BaseURL, APIKey: s.APIKey, MaxRetries: s.MaxRetries, Timeout: s.Timeout, Extra: s.Extra,
+			Header: s.Header, Client: s.Client,
 		})
 	},
 	Answer: answer, Calls: calls, Tail: 2, Failure: failure,

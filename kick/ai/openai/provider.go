@@ -25,6 +25,7 @@ type Options struct {
 	// Default: OPENAI_BASE_URL if the key is the environment's, else OpenAI's own.
 	BaseURL string
 	// APIKey is sent as a bearer token. Default: OPENAI_API_KEY if BaseURL is empty, else none.
+	// It needs https, unless the host is localhost or a loopback address.
 	APIKey string
 
 	// MaxTokens bounds a reply whose request sets no bound. Default: the server's choice.
@@ -47,6 +48,7 @@ type Options struct {
 	// Timeout bounds one request, to the end of its stream. Default: 10 minutes.
 	Timeout time.Duration
 	// Client sends the requests, but follows no redirect. Default: a zero http.Client.
+	// With a key, a Transport needs https.
 	Client *http.Client
 }
 
@@ -75,6 +77,10 @@ func New(o Options) (*Provider, error) {
 		BaseURL: option.WithBaseURL, APIKey: option.WithAPIKey, MaxRetries: option.WithMaxRetries,
 		HeaderAdd: option.WithHeaderAdd, HeaderDel: option.WithHeaderDel, JSONSet: option.WithJSONSet, JSONDel: option.WithJSONDel,
 	}.Options(s)
+	options = append(options,
+		option.WithHTTPClient(&s.Client),
+		option.WithUnsafeAllowHTTP(), // lets a key go to loopback, and nowhere else, over plain HTTP
+	)
 	return &Provider{
 		model: o.Model, maxTokens: o.MaxTokens, legacyMaxTokens: o.LegacyMaxTokens, schemaInPrompt: o.SchemaInPrompt,
 		service: s,
@@ -87,7 +93,7 @@ func New(o Options) (*Provider, error) {
 func (p *Provider) Generate(ctx context.Context, req *ai.Request) (*ai.Reply, error) {
 	params := p.params(req)
 	return p.service.Generate(ctx, req, func(ctx context.Context, attempt *service.Attempt) (*ai.Reply, error) {
-		stream := p.completions.NewStreaming(ctx, params, option.WithHTTPClient(attempt))
+		stream := p.completions.NewStreaming(ctx, params, option.WithMiddleware(attempt.Watch))
 		defer stream.Close()
 		return read(stream, attempt)
 	})

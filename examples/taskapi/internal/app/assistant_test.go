@@ -80,6 +80,11 @@ func TestTheSettingsChooseTheModel(t *testing.T) {
 			"TASKAPI_TOKENS": users, "TASKAPI_AI_PROVIDER": provider, "TASKAPI_AI_MODEL": "m", "TASKAPI_AI_URL": server.URL, "TASKAPI_AI_KEY": "key",
 		}).As("ada-token")
 		ada.Do(http.MethodPost, assistant.Path, fields{"message": "Hello"}).Problem(http.StatusBadGateway)
-		equal(t, <-seen, want)
+		select {
+		case got := <-seen:
+			equal(t, got, want)
+		default:
+			t.Errorf("%s sent no request", provider)
+		}
 	}
 }

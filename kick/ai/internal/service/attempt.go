@@ -11,7 +11,7 @@ import (
 	"github.com/kickgo/kickgo/kick/ai"
 )
 
-// An Attempt is one request for a reply. It is the HTTP client that the SDK is given, and it
+// An Attempt is one request for a reply. It watches the SDK's exchange with the service, and
 // gathers the reply's text.
 type Attempt struct {
 	service     *Service
@@ -38,10 +38,10 @@ func (a *Attempt) run(ctx context.Context, try func(context.Context, *Attempt) (
 	return nil, a.service.failure(false, err)
 }
 
-// Do sends r. A status that is no success is an error here, since the SDKs' errors keep the
-// request's headers, and understand only their own maker's bodies.
-func (a *Attempt) Do(r *http.Request) (*http.Response, error) {
-	res, err := a.service.client.Do(r) //nolint:gosec // the app's own settings choose the URL
+// Watch is a middleware for the SDK. A status that is no success is an error here, since the
+// SDKs' errors keep the request's headers, and understand only their own maker's bodies.
+func (a *Attempt) Watch(r *http.Request, send func(*http.Request) (*http.Response, error)) (*http.Response, error) {
+	res, err := send(r)
 	if err != nil {
 		return nil, a.service.failure(true, err)
 	}

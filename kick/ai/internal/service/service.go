@@ -8,8 +8,6 @@ import (
 	"errors"
 	"maps"
 	"net/http"
-	"net/url"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -37,13 +35,13 @@ type Settings struct {
 // A Service is one server of models, and the way to call it.
 type Service struct {
 	URL, Key string
+	Client   http.Client // for the SDK to send with
 
 	name    string
 	header  http.Header
 	extra   []member // to be applied to each request's body, in order
 	retries int
 	timeout time.Duration
-	client  http.Client
 }
 
 // New checks settings, and reports all of their faults.
@@ -55,10 +53,10 @@ func New(maker Maker, settings Settings) (*Service, error) {
 		timeout: cmp.Or(settings.Timeout, 10*time.Minute),
 	}
 	if settings.Client != nil {
-		s.client = *settings.Client
+		s.Client = *settings.Client
 	}
 	// A redirect would take the key to a URL that nobody chose.
-	s.client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	s.Client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 
 	faults := s.locate(maker, settings)
 	if strings.TrimSpace(settings.Model) == "" {
@@ -84,29 +82,4 @@ func New(maker Maker, settings Settings) (*Service, error) {
 		s.extra = append(s.extra, m)
 	}
 	return s, errors.Join(faults...)
-}
-
-// locate sets the URL and the key. The environment's two are a pair: neither is used with
-// the other half from somewhere else.
-func (s *Service) locate(maker Maker, settings Settings) (faults []error) {
-	s.URL, s.Key = settings.BaseURL, strings.TrimSpace(settings.APIKey)
-	source := "BaseURL"
-	if key := boot.Env(maker.KeyVariable); s.URL == "" && (s.Key == "" || s.Key == key) {
-		s.URL, s.Key, source = os.Getenv(maker.URLVariable), key, maker.URLVariable
-	}
-	s.URL = strings.TrimRight(cmp.Or(s.URL, maker.URL), "/") + "/"
-
-	// The faults do not quote the URL, which may hold a secret or be one.
-	switch u, err := url.Parse(s.URL); {
-	case err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https":
-		faults = append(faults, boot.Faultf("%s is not an http or https URL", source).Fixf("write it like %s", maker.URL))
-	case u.User != nil || strings.ContainsAny(s.URL, "?#"):
-		faults = append(faults, boot.Faultf("%s has a user name, a query or a fragment", source).Fixf("credentials go in APIKey or Header"))
-	case s.Key == "" && s.URL == maker.URL+"/":
-		faults = append(faults, boot.Faultf("there is no API key").Fixf("set APIKey, or set %s and leave BaseURL empty", maker.KeyVariable))
-	}
-	if strings.ContainsFunc(s.Key, func(r rune) bool { return r < ' ' || r > '~' }) {
-		faults = append(faults, boot.Faultf("the API key has a character that a header cannot hold"))
-	}
-	return faults
 }

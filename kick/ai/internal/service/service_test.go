@@ -37,6 +37,38 @@ func TestAKeyGoesOnlyToTheURLThatItWasPairedWith(t *testing.T) {
 	}
 }
 
+func TestAKeyNeverLeavesThisMachineUnencrypted(t *testing.T) {
+	const exposed = "BaseURL is plain http to another host, so APIKey would cross the network unencrypted"
+	proxied := &http.Client{Transport: busy("")}
+	t.Setenv(maker.KeyVariable, "hush")
+	t.Setenv(maker.URLVariable, "http://env.invalid")
+	for _, c := range []struct {
+		settings service.Settings
+		want     string
+	}{
+		{service.Settings{BaseURL: "http://localhost:11434/v1", APIKey: "hush"}, ""},
+		{service.Settings{BaseURL: "http://127.0.0.2", APIKey: "hush"}, ""},
+		{service.Settings{BaseURL: "http://[::1]:8000", APIKey: "hush"}, ""},
+		{service.Settings{BaseURL: "https://given.invalid", APIKey: "hush", Client: proxied}, ""},
+		{service.Settings{BaseURL: "http://given.invalid", Header: http.Header{"X-Team": {"a"}, "Authorization": nil}, Client: proxied}, ""},
+
+		{service.Settings{BaseURL: "http://given.invalid", APIKey: "hush"}, exposed},
+		{service.Settings{BaseURL: "HTTP://given.invalid", APIKey: "hush"}, exposed},
+		{service.Settings{BaseURL: "http://localhost.invalid", APIKey: "hush"}, exposed},
+		{service.Settings{BaseURL: "http://192.0.2.1", APIKey: "hush"}, exposed},
+		{service.Settings{}, "MAKER_BASE_URL is plain http to another host, so MAKER_API_KEY would"},
+		{service.Settings{BaseURL: "http://given.invalid", Header: http.Header{"authorization": {"hush"}}}, `leave Header["authorization"] unset`},
+		{service.Settings{BaseURL: "http://given.invalid", Header: http.Header{"X-Api-Key": {"hush"}}}, `leave Header["X-Api-Key"] unset`},
+		{service.Settings{BaseURL: "http://localhost", APIKey: "hush", Client: proxied}, "leave the Transport out"},
+	} {
+		c.settings.Model = "m"
+		_, err := service.New(maker, c.settings)
+		if text := fmt.Sprint(err); (err == nil) != (c.want == "") || !strings.Contains(text, c.want) || strings.Contains(text, "hush") {
+			t.Errorf("%+v: want %q and no secret, got: %v", c.settings, c.want, err)
+		}
+	}
+}
+
 func TestMistakesAreNamedWithoutQuotingASecret(t *testing.T) {
 	t.Parallel()
 	for want, settings := range map[string]service.Settings{
@@ -75,7 +107,7 @@ func waits(ctx context.Context, retryAfter string, retries int) (pauses []time.D
 	_, err = s.Generate(ctx, &ai.Request{}, func(ctx context.Context, attempt *service.Attempt) (*ai.Reply, error) {
 		pauses, last = append(pauses, time.Since(last)), time.Now()
 		r, _ := http.NewRequestWithContext(ctx, http.MethodPost, s.URL, nil)
-		_, err := attempt.Do(r) //nolint:bodyclose // a failure has no response
+		_, err := attempt.Watch(r, s.Client.Do) //nolint:bodyclose // a failure has no response
 		return nil, err
 	})
 	return pauses[1:], err

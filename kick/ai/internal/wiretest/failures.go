@@ -16,8 +16,16 @@ import (
 
 var noRetries = service.Settings{MaxRetries: -1}
 
-// Failures checks what the provider does when its service fails or its caller leaves.
+// Failures checks what the provider does when its service fails or its caller leaves. An SDK
+// may send a key by another path over plain HTTP, so both are tried.
 func (f Format) Failures(t *testing.T) {
+	local := f
+	local.local = true
+	t.Run("https", f.failures)
+	t.Run("local http", local.failures)
+}
+
+func (f Format) failures(t *testing.T) {
 	for name, test := range map[string]func(*testing.T){
 		"429 and 5xx are retried with the same request":   f.retried,
 		"retries are bounded":                             f.bounded,
@@ -145,7 +153,9 @@ func (f Format) cancelled(t *testing.T) {
 	req := Hello()
 	req.OnText = func(string) { cancel() } // so the piece came while the stream was open
 	reply, err := p.Generate(ctx, req)
-	expect.DeepEqual(t, []any{reply == nil, errors.Is(err, context.Canceled)}, []any{true, true})
+	if reply != nil || !errors.Is(err, context.Canceled) {
+		t.Fatalf("got %+v and %v, want only the context's error", reply, err)
+	}
 	<-hungUp
 }
 
@@ -171,8 +181,9 @@ func (f Format) keyInErrors(t *testing.T) {
 }
 
 func (f Format) redirected(t *testing.T) {
-	other := Serve(t)
-	p, _ := f.Start(t, service.Settings{}, Status(307, "", "Location", other.URL))
-	err := Fails(t, p, Hello())
-	expect.DeepEqual(t, []any{err.Status, err.Retryable}, []any{307, false})
+	for _, location := range []string{Serve(t).URL, "/elsewhere"} {
+		p, _ := f.Start(t, service.Settings{}, Status(307, "moved", "Location", location))
+		err := Fails(t, p, Hello())
+		expect.DeepEqual(t, []any{err.Status, err.Retryable}, []any{307, false})
+	}
 }

@@ -3,6 +3,7 @@ package wiretest
 import (
 	"errors"
 	"net/http"
+	"net/http/httptest"
 	"testing"
 
 	"github.com/kickgo/kickgo/internal/expect"
@@ -26,18 +27,32 @@ type Format struct {
 	Calls func(...ai.ToolCall) []string
 	// Failure returns the body of a failed response, and Overloaded an event that ends a stream.
 	Failure, Overloaded func(message string) string
+
+	local bool // the server speaks plain HTTP, and the provider is given no Client
 }
 
 // Start returns a provider whose server takes these steps.
 func (f Format) Start(t *testing.T, settings service.Settings, steps ...http.HandlerFunc) (ai.Provider, *Server) {
 	t.Helper()
-	server := Serve(t, steps...)
-	settings.Model, settings.BaseURL, settings.APIKey, settings.Client = "test-model", server.URL, Key, server.Client
+	var server *Server
+	if f.local {
+		server = serve(t, (*httptest.Server).Start, steps...)
+	} else {
+		server = Serve(t, steps...)
+		settings.Client = server.Client
+	}
+	settings.BaseURL, settings.APIKey = server.URL, Key
+	return f.provider(t, settings), server
+}
+
+func (f Format) provider(t *testing.T, settings service.Settings) ai.Provider {
+	t.Helper()
+	settings.Model = "test-model"
 	p, err := f.New(settings)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return p, server
+	return p
 }
 
 // Hello returns the smallest request.

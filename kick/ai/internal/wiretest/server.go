@@ -35,10 +35,14 @@ type Request struct {
 	Body   string
 }
 
-// Serve starts a server, which fails the test if it is asked more often than it has steps.
+// Serve starts an HTTPS server, which fails the test if it is asked more often than it has steps.
 func Serve(t *testing.T, steps ...http.HandlerFunc) *Server {
+	return serve(t, (*httptest.Server).StartTLS, steps...)
+}
+
+func serve(t *testing.T, start func(*httptest.Server), steps ...http.HandlerFunc) *Server {
 	s := &Server{}
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	server := httptest.NewTestServer(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		s.mu.Lock()
 		n := len(s.requests)
@@ -51,16 +55,15 @@ func Serve(t *testing.T, steps ...http.HandlerFunc) *Server {
 		}
 		steps[n](w, r)
 	}))
-	transport := &http.Transport{DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
+	start(server)
+	s.URL, s.Client = server.URL, server.Client()
+	s.Client.Transport.(*http.Transport).DialContext = func(ctx context.Context, network, address string) (net.Conn, error) {
 		if address != server.Listener.Addr().String() {
 			t.Errorf("a request was meant for %s", address)
 			return nil, fmt.Errorf("%s is not the test's server", address)
 		}
 		return new(net.Dialer).DialContext(ctx, network, address)
-	}}
-	t.Cleanup(server.Close)
-	t.Cleanup(transport.CloseIdleConnections)
-	s.URL, s.Client = server.URL, &http.Client{Transport: transport}
+	}
 	return s
 }
 
