@@ -72,7 +72,7 @@ func answeringInType(lines int) (*runner, error) {
 	order := fresh(lines).order(lines)
 	w := calling(routing.Get("/order", returning(order), tool), object{}, equals(order.receipt()))
 	return w.agent(1, func(ctx context.Context, agent *ai.Agent) (string, error) {
-		answer, _, err := ai.Ask[Order](ctx, agent, ai.Run{Prompt: "What did I order?"})
+		answer, _, err := agent.Ask[Order](ctx, ai.Run{Prompt: "What did I order?"})
 		return encode(answer.receipt()), err
 	})
 }

@@ -14,7 +14,7 @@ import (
 // Ask is like [Agent.Run], for an answer that is a T: a struct with json tags and rules, like a
 // route's input. The model is given its schema. An answer that breaks a rule goes back to the
 // model with what is wrong, which takes a step.
-func Ask[T any](ctx context.Context, a *Agent, run Run) (T, *Result, error) {
+func (a *Agent) Ask[T any](ctx context.Context, run Run) (T, *Result, error) {
 	var answer T
 	plan, err := a.planOf(reflect.TypeFor[T]())
 	if err != nil {

@@ -130,7 +130,7 @@ func ExampleApprover() {
 	// {"error":{"code":"not_approved","message":"this call was not approved, so nothing was done; do not try it again unless the user asks"}}
 }
 
-func ExampleAsk() {
+func ExampleAgent_Ask() {
 	agent := ai.Adapter(ai.Options{Provider: aitest.Script(aitest.Say(`{"urgency":9}`), aitest.Say(`{"urgency":5}`))})
 	_, stop := notesDemo(agent)
 	defer stop()
@@ -139,7 +139,7 @@ func ExampleAsk() {
 	type Triage struct {
 		Urgency int `json:"urgency" validate:"required,min=1,max=5"`
 	}
-	triage, result, err := ai.Ask[Triage](ctx, agent, ai.Run{Prompt: "The roof is on fire."})
+	triage, result, err := agent.Ask[Triage](ctx, ai.Run{Prompt: "The roof is on fire."})
 	fmt.Println(triage.Urgency, result.Steps, err)
 	// Output: 5 2 <nil>
 }

@@ -186,17 +186,17 @@ func TestATypedAnswerIsCheckedAndAskedForAgain(t *testing.T) {
 	}
 	r := newRig(t, ai.Options{MaxSteps: 3}, nil)
 	r.model.Add(aitest.Say("Sure!"), aitest.Say(`{"stars":9,"note":"stale"}`), aitest.Say("```json\n{\"stars\":\"4\",\"note\":null}\n```"))
-	answer, result, err := ai.Ask[verdict](t.Context(), r.agent, ai.Run{Prompt: "Rate it."})
+	answer, result, err := r.agent.Ask[verdict](t.Context(), ai.Run{Prompt: "Rate it."})
 	expect.DeepEqual(t, []any{answer, result.Steps, err}, []any{verdict{Stars: 4}, 3, nil})
 	expect.Contains(t, string(r.lastRequest().AnswerSchema), `"maximum":5`, `"required":["stars"]`)
 	expect.Contains(t, r.lastRequest().Messages[4].Text, `"field":"stars"`)
 
 	r.model.Add(aitest.Say(""), aitest.Say("[]"), aitest.Say(`{"note":"x"}`))
-	answer, _, err = ai.Ask[verdict](t.Context(), r.agent, ai.Run{Prompt: "Rate it."})
+	answer, _, err = r.agent.Ask[verdict](t.Context(), ai.Run{Prompt: "Rate it."})
 	p, _ := problem.From(err)
 	expect.DeepEqual(t, []any{answer, errors.Is(err, ai.ErrStepLimit), p.Code}, []any{verdict{}, true, "step_limit"})
 
-	_, _, err = ai.Ask[[]string](t.Context(), r.agent, ai.Run{Prompt: "List them."})
+	_, _, err = r.agent.Ask[[]string](t.Context(), ai.Run{Prompt: "List them."})
 	expect.Contains(t, err.Error(), "not a struct")
 }
 

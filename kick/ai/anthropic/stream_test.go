@@ -47,8 +47,9 @@ func TestAStreamBecomesAReply(t *testing.T) {
 func TestAStreamThatMakesNoSenseIsAnError(t *testing.T) {
 	t.Parallel()
 	for want, events := range map[string][]string{
-		`stop_reason "novel"`: message("novel", text(0, "It")),
-		"never started":       message("end_turn", text(0, "It")[1:]),
+		`stop_reason "novel"`:       message("novel", text(0, "It")),
+		"schema_enforcement_failed": message("schema_enforcement_failed", use(0, ai.ToolCall{ID: "a", Name: "get"})), // its calls must not run
+		"never started":             message("end_turn", text(0, "It")[1:]),
 	} {
 		p, _ := start(t, anthropic.Options{}, events)
 		expect.Contains(t, wire.Fails(t, p, wire.Hello()).Error(), want)

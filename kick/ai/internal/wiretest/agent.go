@@ -59,7 +59,7 @@ func (f Format) Agent(t *testing.T) {
 		Shipped int64 `json:"shipped" validate:"required,min=1"`
 	}
 	var heard strings.Builder
-	answer, result, err := ai.Ask[report](t.Context(), agent, ai.Run{Prompt: "Which has shipped?", OnEvent: func(e ai.Event) { heard.WriteString(e.Text) }})
+	answer, result, err := agent.Ask[report](t.Context(), ai.Run{Prompt: "Which has shipped?", OnEvent: func(e ai.Event) { heard.WriteString(e.Text) }})
 	if err != nil {
 		t.Fatal(err)
 	}
