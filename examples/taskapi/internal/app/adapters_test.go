@@ -103,7 +103,7 @@ func TestDuringTheDrainDelayItServesButIsNotReady(t *testing.T) {
 		ada := startWith(t, env{"TASKAPI_TOKENS": users, "TASKAPI_DRAIN_DELAY": "1m"}).As("ada-token")
 		stopped := make(chan error, 1)
 		go func() { stopped <- ada.Shutdown(t.Context()) }()
-		time.Sleep(59 * time.Second)
+		synctest.Sleep(59 * time.Second)
 		equal(t, ada.Do(http.MethodGet, "/health/ready", nil).Problem(503).Code, "shutting_down")
 		create(ada, fields{"title": "Late"})
 		equal(t, <-stopped, nil)

@@ -15,44 +15,43 @@ type AttachmentStore struct{ db *DB }
 func NewAttachmentStore(db *DB) *AttachmentStore { return &AttachmentStore{db} }
 
 // Add implements tasks.AttachmentStore.
-func (s *AttachmentStore) Add(ctx context.Context, o tasks.Owner, task int64, file tasks.Attachment, content []byte) (id int64, err error) {
-	err = s.db.writeTask(ctx, o, task, func(ctx context.Context, tx querier, _ tasks.Task) error {
+func (s *AttachmentStore) Add(ctx context.Context, o tasks.Owner, task int64, file tasks.Attachment, content []byte) (int64, error) {
+	return s.db.writeTask(ctx, o, task, func(ctx context.Context, tx querier, _ tasks.Task) (int64, error) {
 		var count int
 		if err := tx.QueryRowContext(ctx, `SELECT count(*) FROM attachments WHERE task = $1`, task).Scan(&count); err != nil {
-			return err
+			return 0, err
 		}
 		if count >= tasks.MaxAttachments {
-			return tasks.ErrFull
+			return 0, tasks.ErrFull
 		}
-		return tx.QueryRowContext(ctx, `INSERT INTO attachments (task, name, type, content) VALUES ($1, $2, $3, $4) RETURNING id`,
-			task, file.Name, file.ContentType, content).Scan(&id)
+		return scanID(tx.QueryRowContext(ctx, `INSERT INTO attachments (task, name, type, content) VALUES ($1, $2, $3, $4) RETURNING id`,
+			task, file.Name, file.ContentType, content))
 	})
-	return id, err
 }
 
 // List implements tasks.AttachmentStore.
-func (s *AttachmentStore) List(ctx context.Context, o tasks.Owner, task int64) (files []tasks.Attachment, err error) {
-	err = s.db.readTask(ctx, o, task, func(ctx context.Context, tx querier) (err error) {
-		files, err = queryAll(ctx, tx, scanAttachment, `SELECT id, name, type, length(content) FROM attachments WHERE task = $1 ORDER BY id`, task)
-		return err
+func (s *AttachmentStore) List(ctx context.Context, o tasks.Owner, task int64) ([]tasks.Attachment, error) {
+	return s.db.readTask(ctx, o, task, func(ctx context.Context, tx querier) ([]tasks.Attachment, error) {
+		return queryAll(ctx, tx, scanAttachment, `SELECT id, name, type, length(content) FROM attachments WHERE task = $1 ORDER BY id`, task)
 	})
-	return files, err
 }
 
 // Get implements tasks.AttachmentStore.
 func (s *AttachmentStore) Get(ctx context.Context, o tasks.Owner, task, id int64) (file tasks.Attachment, content []byte, err error) {
-	err = s.db.readTask(ctx, o, task, func(ctx context.Context, tx querier) error {
-		return tx.QueryRowContext(ctx, `SELECT id, name, type, length(content), content FROM attachments WHERE task = $1 AND id = $2`, task, id).
-			Scan(&file.ID, &file.Name, &file.ContentType, &file.Size, &content)
+	content, err = s.db.readTask(ctx, o, task, func(ctx context.Context, tx querier) (data []byte, err error) {
+		err = tx.QueryRowContext(ctx, `SELECT id, name, type, length(content), content FROM attachments WHERE task = $1 AND id = $2`, task, id).
+			Scan(&file.ID, &file.Name, &file.ContentType, &file.Size, &data)
+		return data, err
 	})
 	return file, content, orNoAttachment(err)
 }
 
 // Delete implements tasks.AttachmentStore.
 func (s *AttachmentStore) Delete(ctx context.Context, o tasks.Owner, task, id int64) error {
-	return orNoAttachment(s.db.writeTask(ctx, o, task, func(ctx context.Context, tx querier, _ tasks.Task) error {
-		return tx.QueryRowContext(ctx, `DELETE FROM attachments WHERE task = $1 AND id = $2 RETURNING id`, task, id).Scan(&id)
-	}))
+	_, err := s.db.writeTask(ctx, o, task, func(ctx context.Context, tx querier, _ tasks.Task) (int64, error) {
+		return scanID(tx.QueryRowContext(ctx, `DELETE FROM attachments WHERE task = $1 AND id = $2 RETURNING id`, task, id))
+	})
+	return orNoAttachment(err)
 }
 
 func orNoAttachment(err error) error {

@@ -55,9 +55,11 @@ func NewDB(settings config.Settings, lifecycle *di.Lifecycle, logger *slog.Logge
 
 // check reads a table, since a ping of SQLite passes without touching the file.
 func (db *DB) check(ctx context.Context) error {
-	return db.query(ctx, func(ctx context.Context, q querier) error {
-		return q.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM tasks)`).Scan(new(bool))
+	_, err := db.query(ctx, func(ctx context.Context, q querier) (exists bool, err error) {
+		err = q.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM tasks)`).Scan(&exists)
+		return exists, err
 	})
+	return err
 }
 
 func (db *DB) close() error { return errors.Join(db.readers.Close(), db.writers.Close()) }

@@ -10,21 +10,22 @@ import (
 )
 
 // work is the statements of one store method. It uses the context that it is given.
-type work func(context.Context, querier) error
+type work[T any] func(context.Context, querier) (T, error)
 
 // query runs a single statement that reads.
-func (db *DB) query(caller context.Context, run work) error {
+func (db *DB) query[T any](caller context.Context, run work[T]) (T, error) {
 	ctx, cancel := db.bounded(caller)
 	defer cancel()
-	return db.explain(caller, ctx, run(ctx, db.readers))
+	result, err := run(ctx, db.readers)
+	return result, db.explain(caller, ctx, err)
 }
 
 // read runs statements that all see the database as it was at one moment.
-func (db *DB) read(caller context.Context, run work) error {
-	return db.query(caller, func(ctx context.Context, _ querier) error {
+func (db *DB) read[T any](caller context.Context, run work[T]) (T, error) {
+	return db.query(caller, func(ctx context.Context, _ querier) (none T, err error) {
 		tx, err := db.readers.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true})
 		if err != nil {
-			return err
+			return none, err
 		}
 		defer tx.Rollback() //nolint:errcheck // it has changed nothing
 		return run(ctx, tx)
@@ -35,7 +36,7 @@ func (db *DB) read(caller context.Context, run work) error {
 //
 // The caller can cancel it until the commit begins, and no later. Otherwise one who hangs up
 // could leave a change that is stored and never announced.
-func (db *DB) write(caller context.Context, run work) error {
+func (db *DB) write[T any](caller context.Context, run work[T]) (result T, err error) {
 	ctx, cancel := db.bounded(context.WithoutCancel(caller))
 	defer cancel()
 	detach := context.AfterFunc(caller, cancel)
@@ -43,19 +44,19 @@ func (db *DB) write(caller context.Context, run work) error {
 
 	tx, err := db.writers.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted})
 	if err != nil {
-		return db.explain(caller, ctx, err)
+		return result, db.explain(caller, ctx, err)
 	}
 	defer tx.Rollback() //nolint:errcheck // after a commit there is nothing to undo
-	if err := run(ctx, tx); err != nil {
-		return db.explain(caller, ctx, err)
+	if result, err = run(ctx, tx); err != nil {
+		return result, db.explain(caller, ctx, err)
 	}
 	if !detach() {
-		return caller.Err()
+		return result, caller.Err()
 	}
 	if err := tx.Commit(); err != nil { // it may be only the answer that was lost
-		return fmt.Errorf("%w: %w", tasks.ErrOutcomeUnknown, err)
+		return result, fmt.Errorf("%w: %w", tasks.ErrOutcomeUnknown, err)
 	}
-	return nil
+	return result, nil
 }
 
 func (db *DB) bounded(ctx context.Context) (context.Context, context.CancelFunc) {

@@ -61,7 +61,7 @@ func (c *Controller) Delete(ctx context.Context, in IfUnchanged) (routing.None, 
 
 // Resources offers the first hundred open tasks for a client's menu. Any other can be read too.
 func (c *Controller) Resources(ctx context.Context) ([]mcp.ResourceEntry, error) {
-	open, err := c.store.List(ctx, currentOwner.Get(ctx), ListTasks{Done: new(false), ByPage: paging.ByPage[Task]{Limit: 100}})
+	open, err := c.store.List(ctx, currentOwner.Get(ctx), ListTasks{Done: new(false), Limit: 100})
 	entries := make([]mcp.ResourceEntry, len(open.Data))
 	for i, task := range open.Data {
 		entries[i] = mcp.ResourceEntry{URI: uriOf(task.ID), Title: task.Title}

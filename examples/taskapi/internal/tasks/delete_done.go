@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/kickgo/kickgo/kick/mcp"
-	"github.com/kickgo/kickgo/kick/paging"
 )
 
 const (
@@ -36,7 +35,7 @@ type confirmation struct {
 // the user is asked again.
 func (c *Controller) DeleteDone(ctx context.Context, in DeleteDone) (Deleted, error) {
 	owner := currentOwner.Get(ctx)
-	page, err := c.store.List(ctx, owner, ListTasks{Done: new(true), Tag: in.Tag, ByPage: paging.ByPage[Task]{Limit: maxDeleted}})
+	page, err := c.store.List(ctx, owner, ListTasks{Done: new(true), Tag: in.Tag, Limit: maxDeleted})
 	done := page.Data
 	if err != nil || len(done) == 0 {
 		return Deleted{}, err
