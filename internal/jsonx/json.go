@@ -6,27 +6,13 @@ package jsonx
 import (
 	"bytes"
 	"errors"
-	"io"
 
-	v1 "github.com/goccy/go-json"
 	"github.com/goccy/go-json/jsontext"
 	json "github.com/goccy/go-json/v2"
 )
 
 // Raw is undecoded JSON.
 type Raw = jsontext.Value
-
-// output differs from encoding/json in two ways: nil slices and maps are [] and {}, and
-// HTML characters are not escaped.
-var output = json.JoinOptions(v1.DefaultOptionsV1(),
-	json.FormatNilSliceAsNull(false), json.FormatNilMapAsNull(false),
-	jsontext.EscapeForHTML(false), jsontext.EscapeForJS(false))
-
-// Marshal returns v as JSON.
-func Marshal(v any) ([]byte, error) { return json.Marshal(v, output) }
-
-// Write writes v as JSON in one call to w, or not at all.
-func Write(w io.Writer, v any) error { return json.MarshalWrite(w, v, output) }
 
 // Unmarshal decodes data into one of Kick's own types. Names match exactly and may not
 // repeat; unknown ones are skipped. Users' types are decoded from a [Tree] instead.

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"encoding"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -71,6 +72,8 @@ func misfit(name, param string, t reflect.Type) error {
 		return errors.New("a time can only be compared with the present, by gt or lt without a parameter")
 	case isBound && t == reflect.TypeFor[json.Number]():
 		return errors.New("it would count characters; use an integer or a float")
+	case (isBound || name == "eq" || name == "ne") && t.Kind() == reflect.Array && reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextUnmarshaler]()):
+		return errors.New("it would count the items of the Go array, which are always as many, and not the text")
 	case !isForm || readsAsText(name, t):
 		return nil
 	case unit(t) == "item":

@@ -82,6 +82,8 @@ func (s *Set) Admit(r *Relation, i int, own, other reflect.Type) error {
 	case r.Effect == Compares && own.Kind() == reflect.String && (strings.HasPrefix(r.Name, "gt") || strings.HasPrefix(r.Name, "lt")):
 		return boot.Faultf("is a %s, of which the rule %q would compare only the length", own, r.Name).
 			Fixf("use a time.Time or a number, or a Check method: see validate.Checker")
+	case r.Effect == Compares && own.Kind() == reflect.Array && (own != other || !hashable(own) || r.Name != "eqfield" && r.Name != "nefield"):
+		return boot.Faultf("is a %s, which the rule %q cannot compare with a %s", own, r.Name, other).Fixf("use a Check method: see validate.Checker")
 	case r.Effect == Compares:
 		return s.engine.admit(r.Name, own)
 	}
@@ -128,6 +130,9 @@ func (s *Set) Holds(r *Relation, own Operand, others []Operand) bool {
 		}
 		if r.Name != "eqfield" && (own.blank() || other.blank()) {
 			return true // there is nothing to compare
+		}
+		if own.Value.Kind() == reflect.Array { // such as a UUID: validator would compare only the lengths
+			return other.Value.IsValid() && own.Value.Equal(other.Value) == (r.Name == "eqfield")
 		}
 		return other.Value.IsValid() && s.engine.validator.VarWithValue(own.Value.Interface(), other.Value.Interface(), r.Name) == nil
 	}

@@ -73,6 +73,8 @@ func (w *Writer) names(key *shape.Shape, r *shape.Rules) *Schema {
 		return s
 	case ruled:
 		return w.Value(key, r.Keys)
+	case isUUID(key):
+		return w.Value(key, nil)
 	}
 	return nil
 }

@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"encoding"
 	"reflect"
 
 	"github.com/kickgo/kickgo/internal/jsonx"
@@ -33,7 +32,7 @@ func (w *Writer) bare(of *shape.Shape, r *shape.Rules) *Schema {
 	case shape.String:
 		return &Schema{Type: "string"}
 	case shape.Text:
-		if of.Type.Name() == "UUID" {
+		if isUUID(of) {
 			return &Schema{Type: "string", Format: "uuid"}
 		}
 		return &Schema{Type: "string"}
@@ -53,6 +52,9 @@ func (w *Writer) bare(of *shape.Shape, r *shape.Rules) *Schema {
 		return &Schema{Description: anyValue}
 	}
 }
+
+// isUUID goes by the name, to know the standard library's type and those of other packages.
+func isUUID(of *shape.Shape) bool { return of.Kind == shape.Text && of.Type.Name() == "UUID" }
 
 // promoted reports that a struct has its JSONSchema method from a struct that it embeds,
 // whose schema does not describe the outer one.
@@ -83,7 +85,7 @@ func (w *Writer) integer(of *shape.Shape) *Schema {
 // custom describes a type that writes its own JSON and states no schema. Its zero value
 // shows a form that it takes, but only a type that is also text is known to keep to it.
 func (w *Writer) custom(of *shape.Shape) *Schema {
-	isText := of.Wire == jsonx.String && of.Type.Implements(reflect.TypeFor[encoding.TextMarshaler]())
+	isText := of.Wire == jsonx.String && of.WritesText()
 	if w.Output && !isText {
 		return &Schema{Description: anyValue}
 	}

@@ -1,14 +1,13 @@
 package shape
 
 import (
-	"encoding"
 	"encoding/json"
 	"errors"
 	"reflect"
 	"time"
+	"uuid"
 
 	"github.com/kickgo/kickgo/internal/boot"
-	"github.com/kickgo/kickgo/internal/jsonx"
 	"github.com/kickgo/kickgo/internal/rules"
 	"github.com/kickgo/kickgo/kick/problem"
 )
@@ -107,15 +106,11 @@ func (b *builder) shape(t reflect.Type, field string) *Shape {
 	return s
 }
 
-var (
-	jsonReader = reflect.TypeFor[json.Unmarshaler]()
-	jsonWriter = reflect.TypeFor[json.Marshaler]()
-	textReader = reflect.TypeFor[encoding.TextUnmarshaler]()
-	textWriter = reflect.TypeFor[encoding.TextMarshaler]()
-	checker    = reflect.TypeFor[selfChecker]()
-)
+var checker = reflect.TypeFor[selfChecker]()
 
 type selfChecker interface{ Check() []problem.FieldError }
+
+var uuidType = reflect.TypeFor[uuid.UUID]()
 
 var knownKinds = map[reflect.Type]Kind{
 	reflect.TypeFor[time.Time]():     Time,
@@ -127,7 +122,7 @@ func (b *builder) kind(t reflect.Type) Kind {
 	if kind, ok := knownKinds[t]; ok {
 		return kind
 	}
-	switch pointer := reflect.PointerTo(t); {
+	switch {
 	case t.Kind() == reflect.Pointer:
 		return Pointer
 	case t.Kind() == reflect.Interface:
@@ -136,11 +131,11 @@ func (b *builder) kind(t reflect.Type) Kind {
 		return Nullable
 	case t.Kind() == reflect.Struct && t.NumField() > 0 && t.Field(0).Type == reflect.TypeFor[UploadMark]():
 		return Upload
-	case b.input() && pointer.Implements(jsonReader), !b.input() && t.Implements(jsonWriter):
+	case b.input() && readsJSON.at(t), !b.input() && writesJSON.of(t):
 		return Custom
 	case b.marshalsByPointer(t):
 		return Any // its method runs only where the value has an address
-	case b.input() && pointer.Implements(textReader), !b.input() && t.Implements(textWriter):
+	case b.input() && readsText.at(t), !b.input() && writesText.of(t):
 		return Text
 	}
 	switch zero := reflect.Zero(t); {
@@ -161,15 +156,13 @@ var plainKinds = map[reflect.Kind]Kind{
 }
 
 func (b *builder) marshalsByPointer(t reflect.Type) bool {
-	pointer := reflect.PointerTo(t)
-	return !b.input() && (pointer.Implements(jsonWriter) && !t.Implements(jsonWriter) ||
-		pointer.Implements(textWriter) && !t.Implements(textWriter))
+	return !b.input() && (writesJSON.at(t) && !writesJSON.of(t) || writesText.at(t) && !writesText.of(t))
 }
 
 // key describes a map's key, for which encoding/json looks only at a text form.
 func (b *builder) key(t reflect.Type, field string) *Shape {
 	switch zero := reflect.Zero(t); {
-	case b.input() && reflect.PointerTo(t).Implements(textReader), !b.input() && t.Implements(textWriter):
+	case b.input() && readsText.at(t), !b.input() && writesText.of(t):
 		return &Shape{Type: t, Kind: Text}
 	case zero.CanInt():
 		return &Shape{Type: t, Kind: Int}
@@ -179,15 +172,4 @@ func (b *builder) key(t reflect.Type, field string) *Shape {
 		b.fault(field, boot.Faultf("is a map with %s keys, which JSON cannot name", t).Fixf("use strings or integers as keys"))
 	}
 	return &Shape{Type: t, Kind: String}
-}
-
-// zeroKind learns a type's own JSON form from how its zero value is written.
-func zeroKind(t reflect.Type) (kind jsonx.Kind) {
-	defer func() { _ = recover() }() // a zero value need not be usable
-	if m, ok := reflect.New(t).Interface().(json.Marshaler); ok {
-		if data, err := m.MarshalJSON(); err == nil && jsonx.KindOf(data) != jsonx.Null {
-			return jsonx.KindOf(data)
-		}
-	}
-	return 0
 }

@@ -1,8 +1,6 @@
 package shape
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"reflect"
 
@@ -120,8 +118,7 @@ func (d *Decoder) value(s *Shape, r *Rules, v reflect.Value, n jsonx.Node) bool 
 			v.Set(reflect.ValueOf(anyOf(n)))
 		}
 	case s.Kind == Custom:
-		// The method gets a copy, since it may keep what it is given.
-		if err := v.Addr().Interface().(json.Unmarshaler).UnmarshalJSON(bytes.Clone(n.Raw())); err != nil {
+		if err := unmarshal(v, n.Raw()); err != nil {
 			d.refusedBy(err)
 		}
 	case s.Kind == Quoted && kind == jsonx.String:

@@ -156,6 +156,9 @@ func (s *Shape) noun() string {
 	case Float, Number:
 		return "a number"
 	case String, Text:
+		if s.Type == uuidType {
+			return "a UUID such as 3f2b8c1e-7a4d-4e9b-b6c5-0d1e2f3a4b5c"
+		}
 		return "a string"
 	case Bytes:
 		return "a base64 string"

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/kickgo/kickgo/internal/boot"
 )
@@ -21,7 +20,7 @@ type candidate struct {
 // structure lists a struct's fields as encoding/json does. Only the fields of a request's
 // own struct can name a source.
 func (b *builder) structure(s *Shape, prefix string, request bool) {
-	all := b.candidates(s.Type, nil, nil, request)
+	all := b.candidates(s.Type, prefix, nil, nil, request)
 	s.members = map[string]*Field{}
 	if b.input() {
 		s.checks, s.embedded = reflect.PointerTo(s.Type).Implements(checker), embeddedSize(s.Type)
@@ -36,6 +35,7 @@ func (b *builder) structure(s *Shape, prefix string, request bool) {
 			continue
 		}
 		b.refuseForeignTags(c, name, request)
+		b.refuseUnreadTag(c, name)
 		f := c.Field
 		f.Pos, f.Shape, f.label = len(s.Fields), b.shape(c.typ, name), name
 		if slices.Contains(c.options, "string") && f.Source == Member {
@@ -60,7 +60,7 @@ func (b *builder) structure(s *Shape, prefix string, request bool) {
 	}
 }
 
-func (b *builder) candidates(t reflect.Type, index []int, outer []reflect.Type, request bool) []candidate {
+func (b *builder) candidates(t reflect.Type, prefix string, index []int, outer []reflect.Type, request bool) []candidate {
 	var all []candidate
 	for sf := range t.Fields() {
 		c := candidate{Field: &Field{GoName: sf.Name, Tag: sf.Tag, index: slices.Concat(index, sf.Index)}, typ: sf.Type}
@@ -68,24 +68,23 @@ func (b *builder) candidates(t reflect.Type, index []int, outer []reflect.Type, 
 		if request {
 			c.Source, tag = b.source(sf.Tag, sf.Name)
 		}
-		name, options, _ := strings.Cut(tag, ",")
-		c.Name, c.tagged, c.options = cmp.Or(name, sf.Name), name != "", strings.Split(options, ",")
+		name, options := splitTag(tag)
+		c.Name, c.tagged, c.options = cmp.Or(name, sf.Name), name != "", options
 		if c.Source == Body {
 			c.Name = "body"
 		}
-		embedded, indirect := sf.Type, sf.Type.Kind() == reflect.Pointer
-		if indirect {
-			embedded = sf.Type.Elem()
-		}
-		promotes := sf.Anonymous && embedded.Kind() == reflect.Struct
+		embedded, indirect := indirect(sf.Type), sf.Type.Kind() == reflect.Pointer
+		byOption := c.Source == Member && sf.IsExported() && slices.Contains(options, "embed")
+		promotes := (sf.Anonymous || byOption) && embedded.Kind() == reflect.Struct
 		switch {
+		case byOption && (!b.admitsEmbed(c, embedded, prefix+sf.Name) || !promotes): // a map's entries are further members, which output schemas allow
 		case tag == "-" && c.Source == Member, promotes && (embedded == t || slices.Contains(outer, embedded)) && !c.tagged:
 		case promotes && !c.tagged && c.Source == Member:
 			if indirect && !sf.IsExported() && b.input() {
 				b.fault(sf.Name, boot.Faultf("is an embedded pointer to an unexported struct, which cannot be filled").Fixf("embed it by value"))
 				continue
 			}
-			for _, inner := range b.candidates(embedded, c.index, append(outer, t), request) {
+			for _, inner := range b.candidates(embedded, prefix, c.index, append(outer, t), request) {
 				inner.indirect = inner.indirect || indirect
 				all = append(all, inner)
 			}

@@ -36,8 +36,8 @@ func (d *Decoder) admits(r *Rules, count int, size uintptr) bool {
 
 // embeddedSize returns how much the embedded pointers of the struct t can point to.
 func embeddedSize(t reflect.Type) (size uintptr) {
-	for _, sf := range reflect.VisibleFields(t) {
-		if sf.Anonymous && sf.Type.Kind() == reflect.Pointer && sf.Tag.Get("json") == "" {
+	for _, sf := range embeddedIn(t, nil) {
+		if name, _ := splitTag(sf.Tag.Get("json")); name == "" && sf.Type.Kind() == reflect.Pointer {
 			size += sf.Type.Elem().Size()
 		}
 	}

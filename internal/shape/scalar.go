@@ -1,9 +1,12 @@
 package shape
 
 import (
+	"cmp"
 	"encoding"
 	"encoding/base64"
 	"encoding/json"
+	"encoding/json/jsontext"
+	jsonv2 "encoding/json/v2"
 	"errors"
 	"fmt"
 	"math"
@@ -49,7 +52,7 @@ func scalar[T string | []byte](d *Decoder, s *Shape, v reflect.Value, text T) bo
 	default:
 		// The method gets a copy, since it may keep what it is given.
 		err := v.Addr().Interface().(encoding.TextUnmarshaler).UnmarshalText(append([]byte{}, text...))
-		if err != nil && s.Kind == Time {
+		if err != nil && (s.Kind == Time || s.Type == uuidType) {
 			return d.fail("must be " + s.noun())
 		} else if err != nil {
 			return d.refusedBy(err)
@@ -85,12 +88,27 @@ func isNumber(text string) bool {
 
 // refusedBy reports the verdict of a type's own unmarshaller.
 func (d *Decoder) refusedBy(err error) bool {
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return d.fail("is not valid: a JSON " + mismatch.Value + " does not fit there") // its own text names Go types
+	if sent := misfit(err); sent != "" {
+		return d.fail("is not valid: a JSON " + Clip(sent) + " does not fit there") // its own text names Go types
+	}
+	if wrapped, ok := errors.AsType[*jsonv2.SemanticError](err); ok && wrapped.Err != nil { // and so does this one's
+		return d.refusedBy(wrapped.Err)
 	}
 	if parse, ok := errors.AsType[*time.ParseError](err); ok && parse.Layout != "" { // its own text is in Go's layout language
 		sample := time.Date(2027, time.January, 31, 15, 4, 5, 0, time.UTC)
 		return d.fail("must be a date or time such as " + sample.Format(strings.Trim(parse.Layout, `"`)))
 	}
 	return d.fail("is not valid: " + Clip(err.Error()))
+}
+
+// misfit names the JSON value that encoding/json found of the wrong type, if err is about one.
+func misfit(err error) string {
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return mismatch.Value
+	}
+	if mismatch, ok := errors.AsType[*jsonv2.SemanticError](err); ok && mismatch.Err == nil {
+		words := map[jsontext.Kind]string{'"': "string", '0': "number", '{': "object", '[': "array", 't': "bool", 'f': "bool"}
+		return cmp.Or(words[mismatch.JSONKind], "value")
+	}
+	return ""
 }

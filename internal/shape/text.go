@@ -2,8 +2,6 @@ package shape
 
 import (
 	"encoding"
-	"encoding/json"
-	"errors"
 	"reflect"
 	"slices"
 	"strconv"
@@ -124,8 +122,8 @@ func (d *Decoder) eitherForm(s *Shape, v reflect.Value, reader encoding.TextUnma
 		return d.refusedBy(err)
 	}
 	v.SetZero()
-	jsonErr := v.Addr().Interface().(json.Unmarshaler).UnmarshalJSON(literal)
-	if _, mismatch := errors.AsType[*json.UnmarshalTypeError](jsonErr); mismatch || jsonErr != nil && !s.MayBeString() {
+	jsonErr := unmarshal(v, literal)
+	if misfit(jsonErr) != "" || jsonErr != nil && !s.MayBeString() {
 		return d.refusedBy(err) // the other speaks of a form that the caller did not use
 	}
 	return jsonErr == nil || d.refusedBy(jsonErr)

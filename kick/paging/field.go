@@ -4,11 +4,16 @@ import (
 	"encoding"
 	"reflect"
 	"slices"
+	"uuid"
+
+	"github.com/kickgo/kickgo/internal/shape"
 )
 
+// scalar reports whether database/sql takes a t as it is.
 func scalar(t reflect.Type) bool {
 	zero := reflect.Zero(t)
-	return zero.CanInt() || zero.CanUint() || zero.CanFloat() || t.Kind() == reflect.String || t.Kind() == reflect.Bool || t == timeType
+	return zero.CanInt() || zero.CanUint() || zero.CanFloat() || t.Kind() == reflect.String || t.Kind() == reflect.Bool ||
+		t == timeType || t == reflect.TypeFor[uuid.UUID]()
 }
 
 func hasText(t reflect.Type) bool {
@@ -26,7 +31,7 @@ func fieldsOf(t reflect.Type, index []int, outer []reflect.Type) (all []reflect.
 	}
 	for f := range t.Fields() {
 		f.Index = slices.Concat(index, f.Index)
-		if all = append(all, f); f.Anonymous {
+		if all = append(all, f); shape.Embeds(f) {
 			all = append(all, fieldsOf(f.Type, f.Index, append(outer, t))...)
 		}
 	}

@@ -79,7 +79,7 @@ func filterOf(f reflect.StructField) (filter, *boot.Fault) {
 			Fixf(`write search:"column,column", filter:"column", or filter:"column op" with one of != < <= > >= null`)
 	case !f.IsExported(), item.Kind() == reflect.Pointer, several && item.Kind() == reflect.Uint8,
 		!scalar(item) && !item.Implements(reflect.TypeFor[driver.Valuer]()):
-		return made, boot.Faultf("cannot be a filter").Fixf("use an exported number, string, bool, time or driver.Valuer, or a pointer to or a slice of one")
+		return made, boot.Faultf("cannot be a filter").Fixf("use an exported number, string, bool, time, UUID or driver.Valuer, or a pointer to or a slice of one")
 	case several && made.op != Equal && made.op != NotEqual, made.op == Null && item.Kind() != reflect.Bool, made.op == Contains && item.Kind() != reflect.String:
 		return made, boot.Faultf("is a %s, which does not fit %q", f.Type, made.op).Fixf("a slice takes = or !=, null needs a *bool, and a search needs a string")
 	case !made.pointer && !several && item.Kind() != reflect.String && !always:

@@ -2,6 +2,9 @@ package validate_test
 
 import (
 	"encoding/json"
+	"encoding/json/jsontext"
+	jsonv2 "encoding/json/v2"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -9,6 +12,7 @@ import (
 	"reflect"
 	"strings"
 	"time"
+	"uuid"
 
 	"github.com/kickgo/kickgo/kick/routing"
 )
@@ -28,6 +32,45 @@ type byPointer struct{ N int }
 
 func (b *byPointer) MarshalJSON() ([]byte, error) { return fmt.Appendf(nil, "[%d]", b.N), nil }
 
+// A point has its own JSON form by the methods of encoding/json/v2, which come before its others.
+type point struct{ X, Y int8 }
+
+func (p point) MarshalJSONTo(enc *jsontext.Encoder) error {
+	return jsonv2.MarshalEncode(enc, []int8{p.X, p.Y})
+}
+
+func (p *point) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	return jsonv2.UnmarshalDecode(dec, &[2]*int8{&p.X, &p.Y})
+}
+
+func (point) MarshalJSON() ([]byte, error) { return []byte(`"unused"`), nil }
+
+func (*point) UnmarshalJSON([]byte) error { return errors.New("unused") }
+
+// A declining leaves its JSON form to its fields.
+type declining struct{ Text string }
+
+func (declining) MarshalJSONTo(*jsontext.Encoder) error { return errors.ErrUnsupported }
+
+func (*declining) UnmarshalJSONFrom(*jsontext.Decoder) error { return errors.ErrUnsupported }
+
+// A level has a JSON form that a map's key does not use.
+type level int8
+
+func (l level) MarshalJSONTo(enc *jsontext.Encoder) error {
+	return jsonv2.MarshalEncode(enc, int(l)+1000)
+}
+
+// A code has a text form, without MarshalText.
+type code struct{ N uint8 }
+
+func (c code) AppendText(b []byte) ([]byte, error) { return fmt.Appendf(b, "#%d", c.N), nil }
+
+func (c *code) UnmarshalText(text []byte) error {
+	_, err := fmt.Sscanf(string(text), "#%d", &c.N)
+	return err
+}
+
 type Stamp struct {
 	At     time.Time `json:"at"`
 	Hidden string    `json:"text"`
@@ -45,34 +88,54 @@ type tree struct {
 type everything struct {
 	Stamp
 	*Extra
-	Text     string `json:"text"`
-	Untagged bool
-	Skipped  int                     `json:"-"`
-	Small    int8                    `json:"small"`
-	Big      int64                   `json:"big"`
-	Unsigned uint64                  `json:"unsigned,omitempty"`
-	Single   float32                 `json:"single"`
-	Double   float64                 `json:"double,omitzero"`
-	Quoted   int64                   `json:"quoted,string"`
-	QuotedP  *bool                   `json:"quoted_p,string"`
-	QuotedS  string                  `json:"quoted_s,string"`
-	Number   json.Number             `json:"number"`
-	Wait     time.Duration           `json:"wait"`
-	Bytes    []byte                  `json:"bytes"`
-	Array    [3]byte                 `json:"array"`
-	Raw      json.RawMessage         `json:"raw"`
-	Any      any                     `json:"any"`
-	Addr     netip.Addr              `json:"addr"`
-	Price    cents                   `json:"price"`
-	Maybe    *string                 `json:"maybe"`
-	Omitted  *int                    `json:"omitted,omitempty"`
-	Clear    routing.Nullable[int]   `json:"clear"`
-	Cleared  routing.Nullable[[]int] `json:"cleared,omitzero"`
-	Grid     [][]uint16              `json:"grid"`
-	ByName   map[string]Stamp        `json:"by_name"`
-	ByNumber map[int]string          `json:"by_number,omitempty"`
-	ByAddr   map[netip.Addr]bool     `json:"by_addr"`
-	Tree     tree                    `json:"tree"`
+	Text      string `json:"text"`
+	Untagged  bool
+	Skipped   int                       `json:"-"`
+	Small     int8                      `json:"small"`
+	Big       int64                     `json:"big"`
+	Unsigned  uint64                    `json:"unsigned,omitempty"`
+	Single    float32                   `json:"single"`
+	Double    float64                   `json:"double,omitzero"`
+	Quoted    int64                     `json:"quoted,string"`
+	QuotedP   *bool                     `json:"quoted_p,string"`
+	QuotedS   string                    `json:"quoted_s,string"`
+	Number    json.Number               `json:"number"`
+	Wait      time.Duration             `json:"wait"`
+	Bytes     []byte                    `json:"bytes"`
+	Array     [3]byte                   `json:"array"`
+	Raw       json.RawMessage           `json:"raw"`
+	Any       any                       `json:"any"`
+	Addr      netip.Addr                `json:"addr"`
+	Price     cents                     `json:"price"`
+	Maybe     *string                   `json:"maybe"`
+	Omitted   *int                      `json:"omitted,omitempty"`
+	Clear     routing.Nullable[int]     `json:"clear"`
+	Cleared   routing.Nullable[[]int]   `json:"cleared,omitzero"`
+	Grid      [][]uint16                `json:"grid"`
+	ByName    map[string]Stamp          `json:"by_name"`
+	ByNumber  map[int]string            `json:"by_number,omitempty"`
+	ByAddr    map[netip.Addr]bool       `json:"by_addr"`
+	Tree      tree                      `json:"tree"`
+	Promoted  *struct{ Inner int8 }     `json:",embed"`
+	Strict    int8                      `json:"strict,case:strict"`
+	QuotedN   json.Number               `json:"quoted_n,string"`
+	Point     point                     `json:"point,omitzero"`
+	Points    map[string][]point        `json:"points"`
+	Declining declining                 `json:"declining"`
+	ByLevel   map[level]point           `json:"by_level"`
+	Code      code                      `json:"code"`
+	ByCode    map[code]code             `json:"by_code"`
+	ID        uuid.UUID                 `json:"id,omitzero"`
+	ByID      map[uuid.UUID][]uuid.UUID `json:"by_id"`
+}
+
+// onlyWritten has the forms that cannot be read back.
+type onlyWritten struct {
+	Level  level  `json:"level,omitempty"`
+	Quoted *level `json:"quoted,string"`     //nolint:staticcheck // its method reads the option
+	Spaced int8   `json:"spaced,omitempty "` //nolint:govet,staticcheck // encoding/json reads the word
+	Points []*point
+	Rest   map[string]point `json:",embed"`
 }
 
 // A generator makes the same values on every run.

@@ -45,13 +45,14 @@ func validator(s *validate.Schema) func([]byte) error {
 func TestEncodingAgreesWithEncodingJSON(t *testing.T) {
 	t.Parallel()
 	g := newGenerator(1) // makes no nil slices or maps, which Kick writes as [] and {}
-	for range 1500 {
-		value := generate[everything](g)
+	for range 3000 {
+		both, written := generate[everything](g), generate[onlyWritten](g)
+		value := pick[any](g, &both, both.Tree, written, []any{both.Point, both.Number, both.ByLevel, &written})
 		var want bytes.Buffer
 		encoder := json.NewEncoder(&want)
 		encoder.SetEscapeHTML(false)
-		expect.Must(0, encoder.Encode(&value))
-		if got := string(expect.Must(jsonx.Marshal(&value))); got+"\n" != want.String() {
+		expect.Must(0, encoder.Encode(value))
+		if got := string(expect.Must(jsonx.Marshal(value))); got+"\n" != want.String() {
 			t.Fatalf("got  %s\nwant %s", got, &want)
 		}
 	}
@@ -177,6 +178,7 @@ func TestOutputSchemasAdmitAllThatIsWritten(t *testing.T) {
 		Nested Stamp      `json:",omitempty"`
 		Lists  map[string][]*cents
 		Ruled  ruledItem
+		More   onlyWritten
 	}])
 }
 
