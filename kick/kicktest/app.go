@@ -5,6 +5,7 @@ package kicktest
 import (
 	"context"
 	"log/slog"
+	"maps"
 	"net/http"
 	"testing"
 	"time"
@@ -82,8 +83,6 @@ type transport struct{ app *App }
 
 func (t transport) RoundTrip(r *http.Request) (*http.Response, error) {
 	r = r.Clone(r.Context())
-	for name, values := range t.app.header {
-		r.Header[name] = values
-	}
+	maps.Copy(r.Header, t.app.header)
 	return t.app.Fetch(r)
 }

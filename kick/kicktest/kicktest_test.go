@@ -7,6 +7,11 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/labstack/echo/v4"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/kickgo/kickgo/internal/expect"
 	"github.com/kickgo/kickgo/internal/testapp"
@@ -78,6 +83,43 @@ func TestAnsweringAcceptsDeclinesAndCancels(t *testing.T) {
 	})
 }
 
+func TestASessionMissesNoChangeThatFollowsItsSubscription(t *testing.T) {
+	t.Parallel()
+	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
+		synctest.Test(t, func(t *testing.T) {
+			slow := func(next echo.HandlerFunc) echo.HandlerFunc {
+				return func(c echo.Context) error {
+					time.Sleep(time.Second)
+					return next(c)
+				}
+			}
+			server, heard := mcp.Adapter(mcp.Options{Name: "test"}), make(chan string, 10)
+			hears := func(want string) {
+				if synctest.Sleep(time.Minute); len(heard) != 1 {
+					t.Fatalf("want one notice of %s, got %d", want, len(heard))
+				}
+				expect.Equal(t, <-heard, want)
+			}
+			app := kicktest.NewWith(t, kick.Config{Middleware: []echo.MiddlewareFunc{slow}},
+				testapp.Modules(routing.Get("/", gives("text"), mcp.Resource{URI: "test://page"})), server)
+			session := app.MCP(era, func(o *sdk.ClientOptions) {
+				o.PromptListChangedHandler = func(context.Context, *sdk.PromptListChangedRequest) { heard <- "prompts" }
+				o.ResourceUpdatedHandler = func(_ context.Context, r *sdk.ResourceUpdatedNotificationRequest) { heard <- r.Params.URI }
+			})
+			expect.NoError(t, server.RegisterPromptProvider(mcp.PromptProvider{Name: "new"}))
+			hears("prompts")
+			for range 2 {
+				session.Subscribe("test://page")
+				session.Subscribe("test://page")
+				server.ResourceUpdatedOn("", "test://page")
+				hears("test://page")
+				expect.NoError(t, session.SDK.Unsubscribe(t.Context(), &sdk.UnsubscribeParams{URI: "test://page"}))
+			}
+			synctest.Sleep(time.Minute) // for the requests that are still in slow
+		})
+	})
+}
+
 func TestHelpersEndTheTestAndSayWhy(t *testing.T) {
 	t.Parallel()
 	app := kicktest.New(t, []kick.Module{Tasks}, mcp.Adapter(mcp.Options{Name: "test", Auth: &mcp.Auth{}}))
@@ -94,6 +136,8 @@ func TestHelpersEndTheTestAndSayWhy(t *testing.T) {
 		"unknown tool":                 func(t testing.TB) { ada.In(t).MCP(kicktest.Modern).Call("other", nil) },
 		"create_task failed":           func(t testing.TB) { kicktest.Call[Task](ada.In(t).MCP(kicktest.Legacy), "create_task", nil) },
 		"reading test://none":          func(t testing.TB) { ada.In(t).MCP(kicktest.Modern).Read("test://none") },
+		"did not acknowledge":          func(t testing.TB) { ada.In(t).MCP(kicktest.Modern).Subscribe("test://none") },
+		"resource not found":           func(t testing.TB) { ada.In(t).MCP(kicktest.Legacy).Subscribe("test://none") },
 	} {
 		if got := run(func(t testing.TB) { test(t); t.Errorf("went on") }); !strings.Contains(got, want) || strings.Contains(got, "went on") {
 			t.Errorf("want a failure with %q, got %q", want, got)

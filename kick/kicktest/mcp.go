@@ -39,7 +39,9 @@ func EachEra(t *testing.T, test func(t *testing.T, era Era)) {
 type Session struct {
 	// SDK is that client, for whatever the methods here do not cover.
 	SDK *sdk.ClientSession
-	t   testing.TB
+
+	t       testing.TB
+	listens *listens
 }
 
 // A ClientOption gives the client of a [Session] an ability.
@@ -70,6 +72,7 @@ func Answering(answer func(message string) (any, error)) ClientOption {
 }
 
 // MCP connects a client that speaks era, with this caller's headers and host, until the test ends.
+// A client with a handler for changed lists is listening by the time that it is returned.
 func (a *App) MCP(era Era, opts ...ClientOption) *Session {
 	a.t.Helper()
 	s, err := a.Connect(era, opts...)
@@ -90,8 +93,9 @@ func (a *App) Connect(era Era, opts ...ClientOption) (*Session, error) {
 		opt(&options)
 	}
 	transport := &sdk.StreamableClientTransport{Endpoint: "http://" + a.host + server.Path(), HTTPClient: a.Client()}
-	client, err := sdk.NewClient(&sdk.Implementation{Name: "kicktest", Version: "1"}, &options).
-		Connect(a.t.Context(), transport, &sdk.ClientSessionOptions{ProtocolVersion: string(era)})
+	dialer := sdk.NewClient(&sdk.Implementation{Name: "kicktest", Version: "1"}, &options)
+	listens := followListens(dialer)
+	client, err := dialer.Connect(a.t.Context(), transport, &sdk.ClientSessionOptions{ProtocolVersion: string(era)})
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +103,13 @@ func (a *App) Connect(era Era, opts ...ClientOption) (*Session, error) {
 	if got := client.InitializeResult().ProtocolVersion; got != string(era) { // it falls back in silence
 		return nil, fmt.Errorf("kicktest: asked for protocol %s and got %s", era, got)
 	}
-	return &Session{client, a.t}, nil
+	hearsOfLists := options.ToolListChangedHandler != nil || options.ResourceListChangedHandler != nil || options.PromptListChangedHandler != nil
+	if era >= Modern && hearsOfLists {
+		if err := listens.of(lists).wait(a.t.Context()); err != nil {
+			return nil, fmt.Errorf("kicktest: listening for changed lists: %w", err)
+		}
+	}
+	return &Session{client, a.t, listens}, nil
 }
 
 // ToolNames lists the tools that this caller has.
@@ -163,4 +173,18 @@ func (s *Session) Read(uri string) string {
 		s.t.Fatalf("reading %s: %v", uri, err)
 	}
 	return result.Contents[0].Text + string(result.Contents[0].Blob)
+}
+
+// Subscribe watches a resource that must be readable, and returns once no change to it can be
+// missed, which the client's own method does not on 2026-07-28. Notices go to the
+// ResourceUpdatedHandler that a [ClientOption] has set.
+func (s *Session) Subscribe(uri string) {
+	s.t.Helper()
+	err := s.SDK.Subscribe(s.t.Context(), &sdk.SubscribeParams{URI: uri})
+	if err == nil && Era(s.SDK.InitializeResult().ProtocolVersion) >= Modern {
+		err = s.listens.of(uri).wait(s.t.Context())
+	}
+	if err != nil {
+		s.t.Fatalf("subscribing to %s: %v", uri, err)
+	}
 }

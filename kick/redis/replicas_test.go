@@ -219,9 +219,7 @@ func watch(t *testing.T, app *kicktest.App, era kicktest.Era, names ...string) *
 		o.ResourceUpdatedHandler = func(_ context.Context, r *sdk.ResourceUpdatedNotificationRequest) { told.add(r.Params.URI) }
 	})
 	for _, name := range names {
-		if err := client.SDK.Subscribe(t.Context(), &sdk.SubscribeParams{URI: "pages://" + name}); err != nil {
-			t.Fatal(err)
-		}
+		client.Subscribe("pages://" + name)
 	}
 	return told
 }
