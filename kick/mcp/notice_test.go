@@ -2,6 +2,7 @@ package mcp_test
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"log/slog"
 	"math"
@@ -14,6 +15,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/kickgo/kickgo/internal/expect"
+	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/kicktest"
 	"github.com/kickgo/kickgo/kick/mcp"
 	"github.com/kickgo/kickgo/kick/problem"
@@ -62,8 +64,7 @@ func (h noticeBox) all() string {
 
 // settle lets the bubble's clock pass the delay by which go-sdk merges list changes.
 func settle() {
-	time.Sleep(time.Second)
-	synctest.Wait()
+	synctest.Sleep(time.Second)
 }
 
 func TestChangingAProviderTellsClients(t *testing.T) {
@@ -186,6 +187,52 @@ func TestAStalledSubscriberHoldsUpNobodyElse(t *testing.T) {
 	}
 }
 
+func TestEachListenOverStdioHasItsOwnNotices(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		app := bootSample(t, mcp.Options{})
+		p := app.pipe(t, kicktest.Modern, "")
+		told := func(change func()) (listens string) {
+			change()
+			settle()
+			_, said := p.exchange("")
+			for id := range 3 {
+				listens += fmt.Sprint(strings.Count(said, fmt.Sprintf(`subscriptionId":%d`, id)))
+			}
+			return listens
+		}
+		update := func() { app.server.ResourceUpdatedOn("", "page://a") }
+		for id := range 3 {
+			p.exchange(rawRequest(kicktest.Modern, id, "subscriptions/listen", `"notifications":{"toolsListChanged":true,"resourceSubscriptions":["page://a"]}`))
+		}
+		told(func() {}) // of the tools that boot added
+		for range 20 {  // notices merge only if they meet in the queue
+			expect.Equal(t, told(update), "111")
+			expect.Equal(t, told(func() { swapTool(t, app) }), "111")
+		}
+		p.exchange(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1}}`)
+		expect.Equal(t, told(update), "101")
+	})
+}
+
+func TestTheListensOfAStdioClientShareOneLimit(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		p := newSample(mcp.Options{}).boot(t, kick.Config{NoRequestLog: true}).pipe(t, kicktest.Modern, "")
+		var uris []string
+		for i := range 600 {
+			uris = append(uris, fmt.Sprint("page://", i))
+		}
+		acknowledged := func(id int) int {
+			_, said := p.exchange(rawRequest(kicktest.Modern, id, "subscriptions/listen", `"notifications":{"resourceSubscriptions":`+jsonOf(uris)+"}"))
+			return strings.Count(said, "page://")
+		}
+		expect.Equal(t, [3]int{acknowledged(1), acknowledged(2), acknowledged(3)}, [3]int{600, 400, 0})
+		p.exchange(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1}}`)
+		expect.Equal(t, acknowledged(4), 600)
+	})
+}
+
 // talkative reports and logs, and then ends as its argument says.
 func talkative(ctx context.Context, in byID) (string, error) {
 	mcp.Progress(ctx, 0, 0, "")
@@ -278,4 +325,27 @@ func TestMirroredHeadersMustRepeatTheirArguments(t *testing.T) {
 		s.ToolNames() // from which the client learns what to mirror
 		expect.Equal(t, s.Call("where", `{"region":" é ","shard":7,"dry":true}`).Text, "{ é  7 true}")
 	})
+}
+
+func TestAMirrorThatClientsWouldDropTheToolForIsRefused(t *testing.T) {
+	t.Parallel()
+	const mirrored = `{"type":"string","x-mcp-header":"Region"}`
+	app, server := bootPlain(t, mcp.Options{})
+	register := func(members string) error {
+		tool := toolNamed("raw")
+		tool.InputSchema = json.RawMessage(`{"type":"object",` + members + "}")
+		return server.RegisterProvider(mcp.ToolProvider{Name: "p", Tools: []mcp.CustomTool{
+			mcp.NewTool(tool, func(context.Context, json.RawMessage) (string, error) { return "", nil }),
+		}})
+	}
+	for _, members := range []string{
+		`"x-mcp-header":"Region"`,
+		`"properties":{"a":{"type":"array","items":` + mirrored + `}}`,
+		`"properties":{"a":{"$ref":"#/$defs/a"}},"$defs":{"a":` + mirrored + `}`,
+		`"anyOf":[{"properties":{"a":` + mirrored + `}}]`,
+	} {
+		expect.Contains(t, fmt.Sprint(register(members)), `x-mcp-header "Region"`, `"properties" alone`)
+	}
+	expect.NoError(t, register(`"properties":{"x-mcp-header":{"const":{"x-mcp-header":"Other"}},"a":{"type":"object","properties":{"b":`+mirrored+`}}}`))
+	expect.Equal(t, fmt.Sprint(app.MCP(kicktest.Modern).ToolNames()), "[raw]")
 }

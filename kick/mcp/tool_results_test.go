@@ -153,12 +153,13 @@ func TestToolFailuresAreErrorResults(t *testing.T) {
 func TestToolErrorHasOneFormForMCPAndOneForHTTP(t *testing.T) {
 	t.Parallel()
 	sold := mcp.ToolError{Code: "sold_out", Message: "try blue", Data: map[string]int{"blue": 2}}
+	var pointer error = &sold
 	const text = `{"error":{"code":"sold_out","message":"try blue","data":{"blue":2}}}`
 	passOn := routing.Contribute(routing.NewKey[int]("tx"), gives(1)).Finish(func(_ context.Context, _ int, outcome error) error { return outcome })
 	app := serveTools(t, namedByPath(mcp.Options{}),
 		routing.Get("/value", failsWith(sold)),
 		routing.Get("/finished", failsWith(sold), passOn),
-		routing.Get("/wrapped", failsWith(fmt.Errorf("secret: %w", &sold))),
+		routing.Get("/wrapped", failsWith(fmt.Errorf("secret: %w", pointer))),
 		routing.Get("/status", failsWith(mcp.ToolError{Code: "taken", Message: "no", Status: http.StatusConflict})),
 		routing.Get("/cause", failsWith(&problem.Problem{Status: http.StatusForbidden, Cause: sold})),
 		routing.Get("/unwritable", failsWith(mcp.ToolError{Code: "x", Data: math.Inf(1)})))

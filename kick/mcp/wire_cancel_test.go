@@ -3,6 +3,7 @@ package mcp_test
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"testing"
 	"testing/synctest"
@@ -60,6 +61,46 @@ func TestCancellingACallWithdrawsItsQuestion(t *testing.T) {
 		expect.Equal(t, call.whole().text(), "")
 		expect.Contains(t, heard.all(), "notifications/cancelled", `"requestId":`+question)
 	})
+}
+
+func TestACancelTellsApartIDsThatAFloatCannot(t *testing.T) {
+	t.Parallel()
+	const kept, cancelled = 1 << 53, 1<<53 + 1
+	const wait = `"name":"wait","arguments":{"text":"begun"}`
+	notice := fmt.Sprintf(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":%d}}`, cancelled)
+	for _, direct := range []bool{true, false} {
+		boot := func(t *testing.T) *sampleApp {
+			app := newSample(mcp.Options{})
+			if !direct {
+				mcp.WithoutDirectPath(app.server)
+			}
+			return app.boot(t, kick.Config{})
+		}
+		synctest.Test(t, func(t *testing.T) {
+			app := boot(t)
+			c := app.raw(t, kicktest.Legacy).begin()
+			first, second := c.open(http.MethodPost, rawRequest(c.era, kept, "tools/call", wait)), c.open(http.MethodPost, rawRequest(c.era, cancelled, "tools/call", wait))
+			expect.Contains(t, first.next(), "begun")
+			expect.Contains(t, second.next(), "begun")
+			c.post(rawRequest(c.era, cancelled, "tools/list", "")).refused(http.StatusBadRequest, "still running", fmt.Sprint(`"id":`, cancelled))
+			c.post(notice).is(http.StatusAccepted)
+			expect.Equal(t, second.whole().text(), "")
+			close(app.release)
+			first.whole().is(http.StatusOK, "released", fmt.Sprint(`"id":`, kept))
+		})
+		synctest.Test(t, func(t *testing.T) {
+			app := boot(t)
+			p := app.pipe(t, kicktest.Legacy, "")
+			p.exchange(rawRequest(kicktest.Legacy, kept, "tools/call", wait))
+			p.exchange(rawRequest(kicktest.Legacy, cancelled, "tools/call", wait))
+			_, said := p.exchange(notice)
+			expect.Equal(t, said, "")
+			close(app.release)
+			_, said = p.exchange("")
+			expect.Contains(t, said, "released", fmt.Sprint(`"id":`, kept))
+			expect.Lacks(t, said, fmt.Sprint(cancelled))
+		})
+	}
 }
 
 func TestAnAnswerThatFollowsACancelRunsNothing(t *testing.T) {

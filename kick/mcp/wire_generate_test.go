@@ -29,13 +29,13 @@ func pickFrom[T any](random *rand.Rand, from ...T) T { return from[random.IntN(l
 var (
 	cleanResponses = []string{
 		`{"name":{"action":"accept","content":{"text":"Ada"}}}`, `{ "name" : { "other" : 1, "content" : { "text" : "<\u00e9" }, "action" : "accept" } }`,
-		`{"name":{"action":"accept","content":{"text":5.0,"a":[1e2]}}}`, `{"name":{"action":"decline"},"other":{"action":"cancel"}}`, `{"name":{"Action":"accept"}}`,
+		`{"name":{"action":"accept","content":{"text":5.0,"a":[1e2]}}}`, `{"name":{"action":"decline"},"other":{"action":"cancel"}}`,
 		`{"name":{"roots":[{"uri":"file:///a"}]}}`, `{"name":{"role":"assistant","model":"m","content":{"type":"text","text":"a"}}}`, `{}`, `null`,
 	}
 	oddResponses = []string{
 		`{"name":{"action":"accept","content":{"text":9007199254740993}}}`, `{"name":{"action":"accept","content":{"text":1e999}}}`, `{"name":{"action":5}}`,
 		`{"name":{"action":"accept","content":[]}}`, `{"name":{"action":"accept","action":"cancel"}}`, `{"name":{}}`, `{"name":null}`, `{"name":{"roots":[null]}}`,
-		`{"name":{"role":"user"}}`, `{"name":{"role":"user","content":[null]}}`, `{"name":{"role":"user","content":[]}}`,
+		`{"name":{"role":"user"}}`, `{"name":{"role":"user","content":[null]}}`, `{"name":{"role":"user","content":[]}}`, `{"name":{"Action":"accept"}}`,
 	}
 )
 
@@ -96,7 +96,7 @@ func generateRequest(random *rand.Rand, c rawClient, changes int) (rawClient, st
 	if name == "unverified" || random.IntN(10) == 0 {
 		params["inputResponses"] = pick(cleanResponses...)
 	}
-	message := generatedObject{"jsonrpc": `"2.0"`, "id": pick("1", "0", "-5", `"a"`, `""`, `"\u00e9<"`, "123456789012345"), "method": strconv.Quote(method), "params": params}
+	message := generatedObject{"jsonrpc": `"2.0"`, "id": pick("1", "0", "-5", `"a"`, `""`, `"\u00e9<"`, "9007199254740993", "-9223372036854775808"), "method": strconv.Quote(method), "params": params}
 	if random.IntN(2) == 0 {
 		meta["progressToken"] = pick("1", `"p"`, "0", `""`)
 	}
@@ -113,7 +113,7 @@ func generateRequest(random *rand.Rand, c rawClient, changes int) (rawClient, st
 		if name := pick(names...); random.IntN(6) == 0 {
 			delete(o, name)
 		} else {
-			o[name] = pick("null", "null", "true", "5", "-0", "1.5", "1e2", "9007199254740993", `""`, `"x"`, `"2025-11-25"`, `"2099-01-01"`, `"debug"`,
+			o[name] = pick("null", "null", "true", "5", "-0", "1.5", "1e2", "9007199254740993", "9223372036854775808", `""`, `"x"`, `"2025-11-25"`, `"2099-01-01"`, `"debug"`,
 				"[]", "[1]", "{}", "{}", `{"x":1}`, `{"x":1,"x":2}`, `{"form":5}`, `{"listChanged":"x"}`, `"\ud800"`, "\"\xff\"")
 		}
 	}
@@ -153,7 +153,7 @@ func generateRequest(random *rand.Rand, c rawClient, changes int) (rawClient, st
 					`"server/discover"`, `"completion/complete"`)
 			},
 			func() {
-				header("Mcp-Protocol-Version", "2026-07-28", "2025-11-25", "2025-03-26", "2024-11-05", "2099-01-01", "1999", "x", "", "2026-07-28|2025-11-25")
+				header("Mcp-Protocol-Version", "2026-07-28", "2025-11-25", "2025-03-26", "2024-11-05", "2099-01-01", "1999", "x", "", "2026-07-28|2025-11-25", string(c.era+"|"+c.era))
 			},
 			func() {
 				header("Accept", "*/*", "application/json", "text/event-stream", "text/*, application/*", "application/json|text/event-stream", "APPLICATION/JSON;q=1,text/event-stream", "")
@@ -162,8 +162,9 @@ func generateRequest(random *rand.Rand, c rawClient, changes int) (rawClient, st
 				header("Content-Type", "Application/JSON; charset=UTF-8", "application/json; charset", "application/json;", "application/x+json", "text/plain", "text/plain|application/json")
 			},
 			func() {
-				header("Mcp-Name", "whoami", "=?base64?"+encoded+"?=", "=?base64?"+encoded+"!?=", "", name+"|other")
+				header("Mcp-Name", "whoami", "=?base64?"+encoded+"?=", "=?base64?"+encoded+"!?=", "", name+"|other", name+"|"+name)
 			},
+			func() { header("Mcp-Method", method+"|"+method) },
 			func() {
 				header(pick("Mcp-Method", "Last-Event-Id", "Mcp-Param-Region", "Mcp-Session-Id"), "tools/list", "eu", "")
 			},

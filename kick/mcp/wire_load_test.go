@@ -102,7 +102,7 @@ func TestAStalledClientKeepsNobodyFromHearingThatAListChanged(t *testing.T) {
 	t.Parallel()
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		app := bootSample(t, mcp.Options{})
-		stalled := app.raw(t, kicktest.Legacy).begin().listen() // go-sdk tells the oldest session first
+		stalled := app.raw(t, kicktest.Legacy).begin().listen()
 		defer stalled.Close()
 		notices := app.raw(t, era).begin().listen()
 		defer notices.Close()

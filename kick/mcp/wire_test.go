@@ -103,6 +103,10 @@ func TestHeadersMustRepeatTheBody(t *testing.T) {
 		c.with("Mcp-Param-Region", "us").send("tools/call", call),
 		c.with("Mcp-Name", "whoami").call("echo"),
 		c.with("Mcp-Name", "=?base64?"+encoded+"!?=").call("secret"),
+		c.with("Mcp-Name", "=?base64?"+base64.StdEncoding.EncodeToString([]byte("=?base64?"+encoded+"?="))+"?=").call("secret"),
+		c.with("Mcp-Name", "echo", "whoami").call("echo"),
+		c.with("Mcp-Protocol-Version", "2026-07-28", "2025-11-25").call("echo"),
+		c.with("Mcp-Name", "echo").with("Mcp-Method", "tools/call", "tools/list").post(rawRequest(c.era, 7, "tools/call", `"name":"echo"`)),
 	} {
 		answer.refused(http.StatusBadRequest, "-32020")
 	}

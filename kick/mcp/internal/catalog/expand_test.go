@@ -10,8 +10,8 @@ import (
 func TestExpandWritesASCIIAsUritemplateDoes(t *testing.T) {
 	t.Parallel()
 	values := uritemplate.Values{"x": uritemplate.String(`a b+/\[%~`), "none": uritemplate.String(""), "list": uritemplate.List("a,", "b")}
-	for _, op := range strings.Split(" + # . / ; ? &", " ") {
-		for _, list := range strings.Fields("x x:2 none absent list list* absent,x,none,list*") {
+	for op := range strings.SplitSeq(" + # . / ; ? &", " ") {
+		for list := range strings.FieldsSeq("x x:2 none absent list list* absent,x,none,list*") {
 			template := uritemplate.MustNew("s://{" + op + list + "}/end")
 			if want, _ := template.Expand(values); expand(template.Raw(), values) != want {
 				t.Errorf("%s gives %s, want %s", template.Raw(), expand(template.Raw(), values), want)

@@ -4,9 +4,11 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"maps"
 	"math"
 	"net/http"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -32,9 +34,15 @@ func MirrorsOf(inputSchema []byte) ([]Mirror, error) {
 	var root schema.Schema
 	faults := []error{json.Unmarshal(inputSchema, &root)}
 	var mirrors []Mirror
-	var walk func(*schema.Schema, []string)
-	walk = func(s *schema.Schema, path []string) {
-		if value, ok := s.Extra[toolmap.MirrorKeyword]; ok {
+	var walk func(s *schema.Schema, path []string, isArgument bool)
+	walk = func(s *schema.Schema, path []string, isArgument bool) {
+		if s == nil {
+			return
+		}
+		if value, ok := s.Extra[toolmap.MirrorKeyword]; ok && !isArgument {
+			faults = append(faults, boot.Faultf("the input schema has %s %q in a place where clients drop the tool for it", toolmap.MirrorKeyword, fmt.Sprint(value)).
+				Fixf(`put it on a property that is reached from the root through "properties" alone`))
+		} else if ok {
 			name, _ := value.(string)
 			m := Mirror{http.CanonicalHeaderKey("Mcp-Param-" + name), slices.Clone(path)}
 			switch argument := strings.Join(path, "."); {
@@ -46,13 +54,34 @@ func MirrorsOf(inputSchema []byte) ([]Mirror, error) {
 			mirrors = append(mirrors, m)
 		}
 		for _, name := range slices.Sorted(maps.Keys(s.Properties)) {
-			if s.Properties[name] != nil {
-				walk(s.Properties[name], append(path, name))
+			walk(s.Properties[name], append(path, name), isArgument || s == &root)
+		}
+		for _, inner := range subschemas(s) {
+			walk(inner, nil, false)
+		}
+	}
+	walk(&root, nil, false)
+	return mirrors, errors.Join(faults...)
+}
+
+// subschemas returns the schemas under each keyword of s but "properties".
+func subschemas(s *schema.Schema) (all []*schema.Schema) {
+	for keyword, value := range reflect.ValueOf(s).Elem().Fields() {
+		if !keyword.IsExported() || keyword.Name == "Properties" {
+			continue
+		}
+		switch inner := value.Interface().(type) {
+		case *schema.Schema:
+			all = append(all, inner)
+		case []*schema.Schema:
+			all = append(all, inner...)
+		case map[string]*schema.Schema:
+			for _, name := range slices.Sorted(maps.Keys(inner)) {
+				all = append(all, inner[name])
 			}
 		}
 	}
-	walk(&root, nil)
-	return mirrors, errors.Join(faults...)
+	return all
 }
 
 // CheckMirrors holds the headers of a request that has been found to its arguments, so that

@@ -14,7 +14,7 @@ func TestAPatternReadsAURIAsUritemplateDoes(t *testing.T) {
 	t.Parallel()
 	random := rand.New(rand.NewPCG(1, 2))
 	pieces := strings.Fields("a b 1 abc x y x= y= x=1 y=a,b , , / / . ; ;x ;y=2 ? ?x= ?y= & &x= &y= # = %2F %2C %C3%A9 % %4 @ : é /end")
-	for _, expressions := range strings.Fields(`{x} {x}/{y} {x,y} {x*} {x:2} {x:2}{y} {x}.{y} {+x} {+x}/end {+x,y} {+x*} {#x} {#x,y} {.x} {.x*} {.x,y}
+	for expressions := range strings.FieldsSeq(`{x} {x}/{y} {x,y} {x*} {x:2} {x:2}{y} {x}.{y} {+x} {+x}/end {+x,y} {+x*} {#x} {#x,y} {.x} {.x*} {.x,y}
 		{/x} {/x*} {/x,y} {/x*}/end {;x} {;x,y} {;x*} {?x} {?x,y} {?x*} {?x*,y} {?x:2} {x}{?y} {+x}{?y} {?x}{&y} {x}/{x} {x}{/y*}{#z}`) {
 		template := uritemplate.MustNew("s://" + expressions)
 		p, err := newPattern(template.Raw())

@@ -40,15 +40,17 @@ func allStrings(object []byte) bool {
 // headersAreClean reports whether go-sdk would accept the headers that came with the message.
 func (p *post) headersAreClean() bool {
 	m, h, version := p.message, p.x.Request.Header, p.header(versionHeader)
-	if h["Last-Event-Id"] != nil || !acceptsBoth(h["Accept"]) || !isJSON(input.ContentType(h)) {
+	if h["Last-Event-Id"] != nil || len(h[versionHeader]) > 1 || !acceptsBoth(h["Accept"]) || !isJSON(input.ContentType(h)) {
 		return false
 	}
 	if !p.request.Modern {
 		return version == "" || slices.Contains(catalog.LegacyVersions, version)
 	}
+	if version != modern || m.Params.Meta.Version != modern || !slices.Equal(h["Mcp-Method"], []string{m.Method}) {
+		return false
+	}
 	name, readable := catalog.DecodeHeader(p.header("Mcp-Name"))
-	return version == modern && m.Params.Meta.Version == modern &&
-		p.header("Mcp-Method") == m.Method && (!runsItem(m.Method) || readable && name == p.request.Name)
+	return !runsItem(m.Method) || len(h["Mcp-Name"]) == 1 && readable && name == p.request.Name
 }
 
 // isJSON is as strict as go-sdk, which refuses a media type whose parameters are malformed.

@@ -59,9 +59,6 @@ func (p *post) toSDK(ctx context.Context, t *ticket) {
 	defer context.AfterFunc(ctx, end)()
 	r := p.x.Request.Clone(clean)
 	r.Body = io.NopCloser(bytes.NewReader(p.body))
-	if name, ok := catalog.DecodeHeader(p.header("Mcp-Name")); ok && name != "" {
-		r.Header.Set("Mcp-Name", name)
-	}
 
 	handler, w := p.stateless, http.ResponseWriter(&p.out)
 	if p.session != nil {

@@ -40,7 +40,7 @@ func (t *Stdio) start(ctx context.Context, data []byte, m *message, answer *repl
 	}
 	r := &catalog.Request{Modern: m.Params.Meta.Version != ""}
 	if !t.server.NoDirectPath && m.isClean() && (r.Modern || t.session.Greeted()) && subject(r, m.Method, m.Params.Name, m.Params.URI, m.Params.Ref) {
-		id, _ := jsonrpc.MakeID(orZero[any](m.ID)) // a clean id is a string or an integer
+		id := decodeID(m.ID)
 		tk, refusal := t.admit(ctx, id, m.Method, answer)
 		if refusal == nil {
 			r.Caller, r.Peer = tk.caller, tk.peer
@@ -59,8 +59,8 @@ func (t *Stdio) start(ctx context.Context, data []byte, m *message, answer *repl
 		if tk, refusal = t.admit(ctx, request.ID, request.Method, answer); refusal != nil {
 			return refusal
 		}
-	} else if id, err := jsonrpc.MakeID(orZero[any](m.Params.RequestID)); err == nil && m.Method == methodCancelled {
-		t.out.cancel(id)
+	} else if m.Method == methodCancelled {
+		t.out.cancel(decodeID(m.Params.RequestID))
 	}
 	t.toSDK(msg, tk)
 	return nil

@@ -3,8 +3,10 @@ package wire
 import (
 	"encoding/json"
 	"net/http"
+	"strconv"
 	"sync"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/kickgo/kickgo/internal/jsonx"
@@ -132,7 +134,7 @@ func orZero[T any](data []byte) T {
 
 // id returns the message's id if it is one that can be sent back as it came, or nil.
 func (m *message) id() []byte {
-	if isToken(m.ID) {
+	if isID(m.ID) {
 		return m.ID
 	}
 	return nil
@@ -146,16 +148,27 @@ func (m *message) requestID() string {
 	return string(m.id())
 }
 
-// isToken reports whether raw is a string, or an integer that survives being a float64.
-func isToken(raw []byte) bool {
-	const exactDigits = 15
+// isID reports whether raw is a string, or an integer that go-sdk writes back as it read it.
+func isID(raw []byte) bool {
 	if len(raw) == 0 || raw[0] == '"' {
 		return len(raw) > 0
 	}
-	for i, c := range raw {
-		if (c < '0' || c > '9') && (i > 0 || c != '-') {
-			return false
-		}
+	_, err := strconv.ParseInt(string(raw), 10, 64)
+	return err == nil && string(raw) != "-0"
+}
+
+// isToken is [isID] for a progress token, which go-sdk reads into a float64 if it is a number.
+func isToken(raw []byte) bool {
+	const exactDigits = 15
+	return isID(raw) && (raw[0] == '"' || len(raw) <= exactDigits)
+}
+
+// decodeID reads an id as go-sdk does, with every digit. Anything else gives one that is not valid.
+func decodeID(raw []byte) jsonrpc.ID {
+	var value any = json.Number(raw)
+	if jsonx.KindOf(raw) == jsonx.String {
+		value = orZero[string](raw)
 	}
-	return len(raw) <= exactDigits && string(raw) != "-0"
+	id, _ := jsonrpc.MakeID(value)
+	return id
 }

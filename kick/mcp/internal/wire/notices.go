@@ -2,6 +2,7 @@ package wire
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -23,8 +24,12 @@ type queue struct {
 	sends map[topic]func()
 }
 
-// A topic is what a notice is about. A list has no URI.
-type topic struct{ method, uri string }
+// A topic is what a notice is about, and whom it is for.
+type topic struct {
+	method string
+	uri    string // empty for a list
+	listen any    // the id of the listen request, or nil in a 2025 session
+}
 
 const methodUpdated = "notifications/resources/updated"
 
@@ -37,6 +42,7 @@ func (n *notices) queued(next sdk.MethodHandler) sdk.MethodHandler {
 		} else if !strings.HasSuffix(method, "/list_changed") {
 			return next(ctx, method, req)
 		}
+		about.listen = req.GetParams().GetMeta()[sdk.MetaKeySubscriptionID]
 		n.add(req.GetSession().(*sdk.ServerSession), about, func() {
 			_, _ = next(context.WithoutCancel(ctx), method, req) // a client that has gone cannot be told
 		})
@@ -85,13 +91,11 @@ func (n *notices) take(session *sdk.ServerSession) (send func()) {
 }
 
 // drop takes back the notices of resources that a client no longer watches.
-func (n *notices) drop(session *sdk.ServerSession, uris []string) {
+func (n *notices) drop(session *sdk.ServerSession, unwatched func(uri string) bool) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if q := n.queues[session]; q != nil {
-		for _, uri := range uris {
-			delete(q.sends, topic{methodUpdated, uri})
-		}
+		maps.DeleteFunc(q.sends, func(about topic, _ func()) bool { return about.method == methodUpdated && unwatched(about.uri) })
 		q.order = slices.DeleteFunc(q.order, func(about topic) bool { return q.sends[about] == nil })
 	}
 }

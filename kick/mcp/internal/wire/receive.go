@@ -76,9 +76,9 @@ func (s *Server) handle(ctx context.Context, next sdk.MethodHandler, method stri
 			}
 		}()
 	case *sdk.UnsubscribeParams:
-		s.updates.remove(session, params.URI)
+		s.updates.remove(session, func(jsonrpc.ID) bool { return true }, params.URI)
 	case *sdk.SubscriptionsListenParams:
-		defer s.subscribeAll(t, session, params)()
+		defer s.subscribeAll(t, session, req.GetID(), params)()
 	}
 
 	r := t.begun

@@ -50,7 +50,9 @@ func New(config Config) *Server {
 	info := &sdk.Implementation{Name: s.Name, Version: s.Version, Description: s.Description}
 	about := &sdk.DiscoverResult{
 		Meta:              sdk.Meta{sdk.MetaKeyServerInfo: info},
-		Cacheable:         sdk.Cacheable{TTLMs: int(s.Catalog.Cache.TTL.Milliseconds()), CacheScope: s.Catalog.Cache.Scope()},
+		TTLMs:             int(s.Catalog.Cache.TTL.Milliseconds()),
+		CacheScope:        s.Catalog.Cache.Scope(),
+		ResultType:        "complete",
 		SupportedVersions: sdk.SupportedProtocolVersions(),
 		Instructions:      s.Instructions,
 		Capabilities: &sdk.ServerCapabilities{ // all of them, since providers can come later
@@ -61,7 +63,6 @@ func New(config Config) *Server {
 			Logging:     &sdk.LoggingCapabilities{}, //nolint:staticcheck // deprecated, and still in use
 		},
 	}
-	about.ResultType = "complete"
 	s.discovery, _ = json.Marshal(about) // it holds only strings, numbers and flags
 	s.sdk = sdk.NewServer(info, &sdk.ServerOptions{
 		Instructions: about.Instructions,
@@ -77,6 +78,7 @@ func New(config Config) *Server {
 		return sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return s.sdk }, &sdk.StreamableHTTPOptions{
 			Stateless: stateless, PropagateRequestCancellation: true,
 			DisableLocalhostProtection: true, MaxRequestBodyBytes: -1, // the gate has seen to both
+			StreamKeepAlive: -1, // a [stream] keeps itself alive, on the direct path and on a GET too
 		})
 	}
 	s.stateful, s.stateless = handler(false), handler(true)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/kickgo/kickgo/kick/mcp/internal/catalog"
@@ -31,7 +32,10 @@ type updates struct {
 
 type watcher struct {
 	host string
-	uris map[string]bool
+	// uris has the listen requests that name each resource, since stdio can have several open.
+	// A 2025 subscription has the zero id.
+	uris  map[string][]jsonrpc.ID
+	count int // of those ids
 }
 
 // subscribe lets a session watch a resource, if its caller can read it.
@@ -39,15 +43,15 @@ func (s *Server) subscribe(t *ticket, session *sdk.ServerSession, uri string) er
 	if t.session == nil {
 		return &catalog.Error{Code: catalog.CodeRefused, Message: "without a session, resources can only be watched on protocol " + modern}
 	}
-	return s.watch(t, session, uri)
+	return s.watch(t, session, jsonrpc.ID{}, uri)
 }
 
-func (s *Server) watch(t *ticket, session *sdk.ServerSession, uri string) error {
+func (s *Server) watch(t *ticket, session *sdk.ServerSession, listen jsonrpc.ID, uri string) error {
 	read := &catalog.Request{Caller: t.caller, Method: catalog.ReadResource, Kind: catalog.Resource, Name: uri}
 	if _, err := s.Catalog.Serve(t.ctx, read, nil); err != nil {
 		return err
 	}
-	if !s.updates.add(session, t.caller.Client.Hostname(), uri) {
+	if !s.updates.add(session, t.caller.Client.Hostname(), listen, uri) {
 		return &catalog.Error{Code: catalog.CodeRefused, Message: fmt.Sprintf("too many subscriptions: the limit is %d", maxSubscriptions)}
 	}
 	return nil
@@ -55,43 +59,51 @@ func (s *Server) watch(t *ticket, session *sdk.ServerSession, uri string) error 
 
 // subscribeAll cuts the resources of a listen request down to those that its caller can
 // read. The acknowledgement tells the client which those are.
-func (s *Server) subscribeAll(t *ticket, session *sdk.ServerSession, params *sdk.SubscriptionsListenParams) (undo func()) {
+func (s *Server) subscribeAll(t *ticket, session *sdk.ServerSession, listen jsonrpc.ID, params *sdk.SubscriptionsListenParams) (undo func()) {
 	if params.Notifications == nil {
 		return func() {}
 	}
 	uris := params.Notifications.ResourceSubscriptions
-	uris = slices.DeleteFunc(uris[:min(len(uris), maxSubscriptions)], func(uri string) bool { return s.watch(t, session, uri) != nil })
+	uris = slices.DeleteFunc(uris[:min(len(uris), maxSubscriptions)], func(uri string) bool { return s.watch(t, session, listen, uri) != nil })
 	params.Notifications.ResourceSubscriptions = uris
-	return func() { s.updates.remove(session, uris...) }
+	return func() { s.updates.remove(session, func(id jsonrpc.ID) bool { return id == listen }, uris...) }
 }
 
-func (u *updates) add(session *sdk.ServerSession, host, uri string) bool {
+func (u *updates) add(session *sdk.ServerSession, host string, listen jsonrpc.ID, uri string) bool {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	if u.watchers == nil {
 		u.watchers = map[*sdk.ServerSession]*watcher{}
 	}
 	if u.watchers[session] == nil {
-		u.watchers[session] = &watcher{host: host, uris: map[string]bool{}}
+		u.watchers[session] = &watcher{host: host, uris: map[string][]jsonrpc.ID{}}
 	}
-	uris := u.watchers[session].uris
-	if len(uris) < maxSubscriptions {
-		uris[uri] = true
+	w := u.watchers[session]
+	if w.count < maxSubscriptions && !slices.Contains(w.uris[uri], listen) {
+		w.uris[uri] = append(w.uris[uri], listen)
+		w.count++
 	}
-	return uris[uri]
+	return slices.Contains(w.uris[uri], listen)
 }
 
-func (u *updates) remove(session *sdk.ServerSession, uris ...string) {
+// remove takes out the subscriptions to uris that have ended, and the notices that nobody is left to hear.
+func (u *updates) remove(session *sdk.ServerSession, ended func(listen jsonrpc.ID) bool, uris ...string) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	u.notices.drop(session, uris)
-	if w := u.watchers[session]; w != nil {
-		for _, uri := range uris {
+	w := u.watchers[session]
+	if w == nil {
+		return
+	}
+	for _, uri := range uris {
+		left := slices.DeleteFunc(w.uris[uri], ended)
+		w.count -= len(w.uris[uri]) - len(left)
+		if w.uris[uri] = left; len(left) == 0 {
 			delete(w.uris, uri)
 		}
-		if len(w.uris) == 0 {
-			delete(u.watchers, session)
-		}
+	}
+	u.notices.drop(session, func(uri string) bool { return w.uris[uri] == nil })
+	if w.count == 0 {
+		delete(u.watchers, session)
 	}
 }
 
@@ -99,7 +111,7 @@ func (u *updates) watches(session *sdk.ServerSession, uri string) bool {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	w := u.watchers[session]
-	return w != nil && w.uris[uri]
+	return w != nil && w.uris[uri] != nil
 }
 
 // unsubscribe has go-sdk's handler take a subscription out of its own table.
@@ -126,7 +138,7 @@ func (s *Server) Updated(host, uri string) {
 
 // AllUpdated tells every subscriber that each resource it watches may have changed.
 func (s *Server) AllUpdated() {
-	watched := map[string]bool{}
+	watched := map[string][]jsonrpc.ID{}
 	s.updates.mu.Lock()
 	for _, w := range s.updates.watchers {
 		maps.Copy(watched, w.uris)
@@ -149,7 +161,7 @@ func (u *updates) keepToHost(next sdk.MethodHandler) sdk.MethodHandler {
 		u.mu.Lock()
 		defer u.mu.Unlock()
 		w := u.watchers[session]
-		if w == nil || !w.uris[params.URI] || host != "" && host != w.host {
+		if w == nil || w.uris[params.URI] == nil || host != "" && host != w.host {
 			return nil, nil
 		}
 		clean := &sdk.ResourceUpdatedNotificationParams{URI: params.URI, Meta: maps.Clone(params.Meta)}
