@@ -26,6 +26,6 @@ export function inspector(service, kind, version) {
     listTools: () => run("--method", "tools/list", "--strict"), // fails on a schema that some clients cannot take
     call: (name, args) => run("--method", "tools/call", "--tool-name", name, "--tool-args-json", JSON.stringify(args)),
     read: (uri) => run("--method", "resources/read", "--uri", uri),
-    close() {},
+    [Symbol.dispose]() {},
   };
 }

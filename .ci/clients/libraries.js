@@ -37,7 +37,7 @@ async function open(client, transport, callTool) {
     call: (name, args, options) => callTool({ name, arguments: args }, options),
     read: (uri) => client.readResource({ uri }),
     flush: watchSends(transport),
-    close: () => client.close(),
+    [Symbol.asyncDispose]: () => client.close(),
   };
 }
 

@@ -23,26 +23,18 @@ const timeout = () => delay(60_000, undefined, { ref: false }).then(() => Promis
 const attempt = (name, run) => check(name, () => Promise.race([run(), timeout()]));
 
 await suite(async () => {
-  const service = await startService(resolve(process.argv[2]));
-  try {
-    for (const [name, connect, versions, checks] of clients) {
-      for (const version of versions) {
-        for (const transport of ["http", "stdio"]) {
-          for (const [what, run] of Object.entries(checks)) {
-            await attempt(`${name}, ${version}, ${transport}: ${what}`, async () => {
-              const client = await connect(service, transport, version);
-              try {
-                await run(client, service);
-              } finally {
-                await client.close();
-              }
-            });
-          }
+  await using service = await startService(resolve(process.argv[2]));
+  for (const [name, connect, versions, checks] of clients) {
+    for (const version of versions) {
+      for (const transport of ["http", "stdio"]) {
+        for (const [what, run] of Object.entries(checks)) {
+          await attempt(`${name}, ${version}, ${transport}: ${what}`, async () => {
+            await using client = await connect(service, transport, version);
+            await run(client, service);
+          });
         }
       }
     }
-  } finally {
-    await service.stop();
   }
 });
 process.exit(); // a check that timed out may have left its client open

@@ -42,7 +42,7 @@ export async function startService(binary) {
       return response.status === 404 ? null : response.json();
     },
 
-    async stop() {
+    async [Symbol.asyncDispose]() {
       child.kill();
       await closed;
       await rm(dir, { recursive: true });

@@ -1,7 +1,7 @@
 import createClient from "openapi-fetch";
 
-import type { paths as FixturePaths } from "./generated/fixture.js";
-import type { paths as TaskPaths } from "./generated/taskapi.js";
+import type { paths as FixturePaths } from "./generated/fixture.ts";
+import type { paths as TaskPaths } from "./generated/taskapi.ts";
 
 function same<T>(got: T, want: T) {
   if (got !== want) throw new Error(`got ${got}, want ${want}`);

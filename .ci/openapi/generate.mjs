@@ -1,10 +1,11 @@
-// Generates types from each document, then compiles and runs the calls in client.ts with them.
+// Generates types from each document, then type-checks and runs the calls in client.ts with them.
 import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 
 import openapiTS, { astToString } from "openapi-typescript";
 
 import { check } from "../harness/suite.mjs";
+import * as calls from "./client.ts";
 
 export async function checkClient(apps) {
   mkdirSync("generated", { recursive: true });
@@ -15,10 +16,11 @@ export async function checkClient(apps) {
     });
   }
   await check("calls compile under strict, and wrong ones do not", () => {
-    const flags = "--strict --module nodenext --target es2022 --rootDir . --outDir generated/js client.ts".split(" ");
-    execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", ...flags], { stdio: "inherit" });
+    // The package named typescript is 5.x, whose compiler API openapi-typescript needs.
+    const flags = "--strict --noEmit --module nodenext client.ts".split(" ");
+    execFileSync(process.execPath, ["node_modules/typescript-latest/bin/tsc", ...flags], { stdio: "inherit" });
   });
   for (const { name, url, tokens } of Object.values(apps)) {
-    await check(`${name}: the generated client's calls work`, async () => (await import("./generated/js/client.js"))[name](url, tokens?.writer));
+    await check(`${name}: the generated client's calls work`, () => calls[name](url, tokens?.writer));
   }
 }
