@@ -118,8 +118,8 @@ func agreesWithValidator[S any](t *testing.T) {
 		var sent S
 		fields := reflect.ValueOf(&sent).Elem()
 		g.nearAnEdge(fields.Field(0))
-		for i := range fields.NumField() {
-			fields.Field(i).Set(fields.Field(0))
+		for _, field := range fields.Fields() {
+			field.Set(fields.Field(0))
 		}
 		var got, want []string
 		faults, _ := errors.AsType[playground.ValidationErrors](reference.Struct(&sent))

@@ -124,7 +124,6 @@ type everything struct {
 	Declining declining                 `json:"declining"`
 	ByLevel   map[level]point           `json:"by_level"`
 	Code      code                      `json:"code"`
-	ByCode    map[code]code             `json:"by_code"`
 	ID        uuid.UUID                 `json:"id,omitzero"`
 	ByID      map[uuid.UUID][]uuid.UUID `json:"by_id"`
 }
@@ -132,8 +131,9 @@ type everything struct {
 // onlyWritten has the forms that cannot be read back.
 type onlyWritten struct {
 	Level  level  `json:"level,omitempty"`
-	Quoted *level `json:"quoted,string"`     //nolint:staticcheck // its method reads the option
-	Spaced int8   `json:"spaced,omitempty "` //nolint:govet,staticcheck // encoding/json reads the word
+	Quoted *level `json:"quoted,string"`
+	Stray  int8   `json:"stray,omitempty;"` //nolint:staticcheck // malformed, but encoding/json reads the word
+	ByCode map[code]*code
 	Points []*point
 	Rest   map[string]point `json:",embed"`
 }
@@ -214,8 +214,8 @@ func (g *generator) fill(v reflect.Value, depth int) {
 			v.SetMapIndex(key, elem)
 		}
 	case kind == reflect.Struct:
-		for i := range v.NumField() {
-			g.fill(v.Field(i), depth+1)
+		for _, field := range v.Fields() {
+			g.fill(field, depth+1)
 		}
 	}
 }

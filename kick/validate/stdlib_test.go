@@ -204,7 +204,7 @@ func TestAJSONTagThatWouldNotWorkAsItReadsStopsBoot(t *testing.T) {
 		Own    card           `json:",embed"`
 		Count  int            `json:",embed"`
 		Named  Extra          `json:"named,embed"`
-		Quoted int            `json:"'a,b'"` //nolint:staticcheck // the mistake under test
+		Quoted int            `json:"'a,b'"`
 	}
 	for _, err := range []error{bootFault[either, routing.None](), bootFault[routing.None, either]()} {
 		expect.Error(t, err, `Raw is a jsontext.Value, whose own JSON or text form the json option "embed" would pass over`,
