@@ -56,7 +56,7 @@ func withCookie(values int) work {
 		return routing.None{}, nil
 	}
 	place := func(ctx context.Context, in Order) (Receipt, error) {
-		if _, ok := session.Get[string](session.Current.Get(ctx), "value0"); !ok {
+		if _, ok := session.Current.Get(ctx).Get[string]("value0"); !ok {
 			return Receipt{}, errors.New("the session is empty")
 		}
 		return in.receipt(), nil

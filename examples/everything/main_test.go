@@ -36,7 +36,7 @@ func TestEveryToolAnswers(t *testing.T) {
 		s := kicktest.New(t, modules, adapters("3000")...).MCP(era, willing, withModel)
 		for _, name := range s.ToolNames() {
 			s.ToolNames() // the client mirrors arguments only for a list that is still current
-			if got := s.Call(name, arguments[name]); got.IsError != (name == "test_error_handling") || !strings.Contains(got.Text, says[name]) {
+			if got := s.Do(name, arguments[name]); got.IsError != (name == "test_error_handling") || !strings.Contains(got.Text, says[name]) {
 				t.Errorf("%s: %+v", name, got)
 			}
 		}

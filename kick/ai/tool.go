@@ -63,7 +63,7 @@ func (a *Agent) Tools() []ToolDefinition {
 	return all
 }
 
-func offerOf(route routing.Route) (toolmap.Offer, bool) { return routing.Meta[toolmap.Offer](route) }
+func offerOf(route routing.Route) (toolmap.Offer, bool) { return route.Meta[toolmap.Offer]() }
 
 // discover makes a tool of a mounted route, if it is one.
 func (a *Agent) discover(route routing.Route) error {

@@ -33,11 +33,11 @@ func TestOneMarkServesHTTPMCPAndTheAgentBehindOneGuard(t *testing.T) {
 		body, arguments := args{"name": "tea"}, args{"id": 1, "name": "tea"}
 
 		expect.DeepEqual(t, ada.Do(http.MethodPut, "/items/1", body).Body, "ada saved tea")
-		expect.DeepEqual(t, ada.MCP(era).Call("save", arguments).Text, "ada saved tea")
+		expect.DeepEqual(t, ada.MCP(era).Do("save", arguments).Text, "ada saved tea")
 		expect.DeepEqual(t, ada.call(t, ai.Run{}, "save", arguments).Text, "ada saved tea")
 
 		bob := ada.as("bob")
-		overHTTP, overMCP, byAgent := bob.Do(http.MethodPut, "/items/1", body), bob.MCP(era).Call("save", arguments), bob.call(t, ai.Run{}, "save", arguments)
+		overHTTP, overMCP, byAgent := bob.Do(http.MethodPut, "/items/1", body), bob.MCP(era).Do("save", arguments), bob.call(t, ai.Run{}, "save", arguments)
 		expect.DeepEqual(t, overHTTP.Problem(http.StatusForbidden).Code, "insufficient_scope")
 		expect.DeepEqual(t, []any{overMCP.IsError, overMCP.Text}, []any{true, overHTTP.Body})
 		expect.DeepEqual(t, []any{byAgent.IsError, byAgent.Text}, []any{true, overHTTP.Body})

@@ -35,7 +35,7 @@ func (r required) AttachTo(m *routing.Metadata) { m.Add(r) }
 
 // ScopesOf returns the scopes that r requires.
 func ScopesOf(r routing.Route) []string {
-	all := slices.Concat(routing.AllMeta[required](r)...)
+	all := slices.Concat(r.AllMeta[required]()...)
 	slices.Sort(all)
 	return slices.Compact(all)
 }

@@ -23,7 +23,7 @@ func TestInnerRequestsAreListedUnderTheCallThatMadeThem(t *testing.T) {
 		app := newApp(t)
 		session := app.As(writer).MCP(era)
 		session.ToolNames() // from which the client learns what to mirror
-		kicktest.Call[note](session, "post", note{path})
+		session.Call[note]("post", note{path})
 		calls := ended(t, app)
 		find := func(id int) call { return calls[slices.IndexFunc(calls, func(c call) bool { return c.ID == id })] }
 		route := calls[slices.IndexFunc(calls, func(c call) bool { return c.Route == path })]
@@ -85,7 +85,7 @@ func TestWhatIsKeptIsBounded(t *testing.T) {
 		caller = caller.WithHeader(fmt.Sprint("X-", i), long)
 	}
 	for range 5 {
-		if got := kicktest.Post[note](caller, path, note{long}); !strings.HasPrefix(got.Text, long) {
+		if got := caller.Post[note](path, note{long}); !strings.HasPrefix(got.Text, long) {
 			t.Fatal("the route did not get the whole body")
 		}
 	}

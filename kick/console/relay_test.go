@@ -24,7 +24,7 @@ func calling(tool, text, token string) order {
 }
 
 func relay(app *kicktest.App, o order) answer {
-	return kicktest.Post[answer](asPage(app), "/_kick/api/mcp", o)
+	return asPage(app).Post[answer]("/_kick/api/mcp", o)
 }
 
 func TestTheGateDecidesForTheChosenCaller(t *testing.T) {

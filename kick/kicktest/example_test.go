@@ -88,7 +88,7 @@ func Example() {
 		app := kicktest.New(t, []kick.Module{Tasks})
 		ada := app.As("ada-token")
 
-		task := kicktest.Post[Task](ada, "/api/v1/tasks", Task{Title: "Paint"})
+		task := ada.Post[Task]("/api/v1/tasks", Task{Title: "Paint"})
 		refusal := ada.Do(http.MethodPost, "/api/v1/tasks", `{}`).Problem(http.StatusUnprocessableEntity)
 		fmt.Println(task.Owner, refusal.Errors)
 	}))
@@ -99,7 +99,7 @@ func ExampleNewWith() {
 	fmt.Print(run(func(t testing.TB) {
 		config := kick.Config{Overrides: []di.Provider{di.Value(Store{"Fake"})}}
 		app := kicktest.NewWith(t, config, []kick.Module{Tasks})
-		fmt.Println(kicktest.Get[[]string](app.As("ada-token"), "/api/v1/tasks"))
+		fmt.Println(app.As("ada-token").Get[[]string]("/api/v1/tasks"))
 	}))
 	// Output: [Fake]
 }
@@ -109,8 +109,8 @@ func ExampleApp_MCP() {
 		app := kicktest.New(t, []kick.Module{Tasks}, mcp.Adapter(mcp.Options{Name: "task-api", Auth: &mcp.Auth{}}))
 		session := app.As("ada-token").MCP(kicktest.Modern)
 
-		task := kicktest.Call[Task](session, "create_task", map[string]any{"title": "Paint"})
-		fmt.Println(session.ToolNames(), task.Owner, session.Call("create_task", `{}`).IsError)
+		task := session.Call[Task]("create_task", map[string]any{"title": "Paint"})
+		fmt.Println(session.ToolNames(), task.Owner, session.Do("create_task", `{}`).IsError)
 	}))
 	// Output: [create_task] ada true
 }

@@ -54,36 +54,36 @@ func (r *Response) Problem(status int) problem.Problem {
 
 // Get sends a GET that must succeed, and returns its JSON as a T. Here and in the other
 // typed calls, a T that is string gets the text as it came.
-func Get[T any](a *App, path string) T {
+func (a *App) Get[T any](path string) T {
 	a.t.Helper()
-	return succeed[T](a, http.MethodGet, path, nil)
+	return a.succeed[T](http.MethodGet, path, nil)
 }
 
 // Post sends a POST that must succeed, and returns its JSON as a T.
-func Post[T any](a *App, path string, body any) T {
+func (a *App) Post[T any](path string, body any) T {
 	a.t.Helper()
-	return succeed[T](a, http.MethodPost, path, body)
+	return a.succeed[T](http.MethodPost, path, body)
 }
 
 // Put sends a PUT that must succeed, and returns its JSON as a T.
-func Put[T any](a *App, path string, body any) T {
+func (a *App) Put[T any](path string, body any) T {
 	a.t.Helper()
-	return succeed[T](a, http.MethodPut, path, body)
+	return a.succeed[T](http.MethodPut, path, body)
 }
 
 // Patch sends a PATCH that must succeed, and returns its JSON as a T.
-func Patch[T any](a *App, path string, body any) T {
+func (a *App) Patch[T any](path string, body any) T {
 	a.t.Helper()
-	return succeed[T](a, http.MethodPatch, path, body)
+	return a.succeed[T](http.MethodPatch, path, body)
 }
 
 // Delete sends a DELETE that must succeed.
-func Delete(a *App, path string) {
+func (a *App) Delete(path string) {
 	a.t.Helper()
-	succeed[json.RawMessage](a, http.MethodDelete, path, nil)
+	a.succeed[json.RawMessage](http.MethodDelete, path, nil)
 }
 
-func succeed[T any](a *App, method, path string, body any) (value T) {
+func (a *App) succeed[T any](method, path string, body any) (value T) {
 	a.t.Helper()
 	r := a.Do(method, path, body)
 	if r.Status/100 != 2 {

@@ -41,13 +41,13 @@ func TestCallersSendWhatTheyAreGivenAndStayApart(t *testing.T) {
 	app := serve(t, routing.Get("/", show), routing.Post("/", show), routing.Put("/", show), routing.Patch("/", show),
 		routing.Delete("/", gives(routing.None{}), routing.Status(http.StatusAccepted)), routing.Get("/moved", gives(routing.Redirect{URL: "/"})))
 	ada := app.As("ada").WithHost("a.test")
-	expect.Equal(t, kicktest.Post[string](ada, "/", []int{1}), "POST a.test Bearer ada application/json [1]")
-	expect.Equal(t, kicktest.Put[string](ada.As("bob"), "/", `{bad`), "PUT a.test Bearer bob application/json {bad")
-	expect.Equal(t, kicktest.Patch[string](ada.WithHeader("Content-Type", "text/csv"), "/", []byte("a,b")), "PATCH a.test Bearer ada text/csv a,b")
-	expect.Equal(t, kicktest.Get[string](ada, "/"), "GET a.test Bearer ada")
-	expect.Equal(t, kicktest.Get[string](app, "/"), "GET localhost")
+	expect.Equal(t, ada.Post[string]("/", []int{1}), "POST a.test Bearer ada application/json [1]")
+	expect.Equal(t, ada.As("bob").Put[string]("/", `{bad`), "PUT a.test Bearer bob application/json {bad")
+	expect.Equal(t, ada.WithHeader("Content-Type", "text/csv").Patch[string]("/", []byte("a,b")), "PATCH a.test Bearer ada text/csv a,b")
+	expect.Equal(t, ada.Get[string]("/"), "GET a.test Bearer ada")
+	expect.Equal(t, app.Get[string]("/"), "GET localhost")
 	expect.Equal(t, app.Do(http.MethodGet, "/moved", nil).Header.Get("Location"), "/")
-	kicktest.Delete(app, "/")
+	app.Delete("/")
 }
 
 func TestSessionsSpeakTheirEraAsTheirCaller(t *testing.T) {
@@ -57,9 +57,9 @@ func TestSessionsSpeakTheirEraAsTheirCaller(t *testing.T) {
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		session := app.In(t).As("ada").WithHost("a.test").MCP(era)
 		expect.Equal(t, session.SDK.InitializeResult().ProtocolVersion, string(era))
-		expect.Equal(t, kicktest.Call[string](session, "show", nil), "GET a.test Bearer ada")
+		expect.Equal(t, session.Call[string]("show", nil), "GET a.test Bearer ada")
 		expect.Equal(t, session.Read("test://show"), "GET a.test Bearer ada")
-		expect.Equal(t, session.Call("blocks", nil), kicktest.Result{Text: "a\nb"})
+		expect.Equal(t, session.Do("blocks", nil), kicktest.Result{Text: "a\nb"})
 	})
 }
 
@@ -78,7 +78,7 @@ func TestAnsweringAcceptsDeclinesAndCancels(t *testing.T) {
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		for want, err := range map[string]error{"Who?": nil, "declined: true": mcp.ErrDeclined, "declined: false": mcp.ErrCancelled} {
 			session := app.In(t).MCP(era, kicktest.Answering(func(message string) (any, error) { return answer{message}, err }))
-			expect.Equal(t, kicktest.Call[string](session, "ask", nil), want)
+			expect.Equal(t, session.Call[string]("ask", nil), want)
 		}
 	})
 }
@@ -127,14 +127,14 @@ func TestHelpersEndTheTestAndSayWhy(t *testing.T) {
 	for want, test := range map[string]func(testing.TB){
 		"stops start-up":               func(t testing.TB) { kicktest.New(t, nil, mcp.Adapter(mcp.Options{})) },
 		"has no mcp adapter":           func(t testing.TB) { kicktest.New(t, nil).MCP(kicktest.Modern) },
-		"GET /api/v1/tasks: 401":       func(t testing.TB) { kicktest.Get[Store](app.In(t), "/api/v1/tasks") },
-		"DELETE /api/v1/tasks: 405":    func(t testing.TB) { kicktest.Delete(ada.In(t), "/api/v1/tasks") },
-		`decoding ["Real"]`:            func(t testing.TB) { kicktest.Get[int](ada.In(t), "/api/v1/tasks") },
+		"GET /api/v1/tasks: 401":       func(t testing.TB) { app.In(t).Get[Store]("/api/v1/tasks") },
+		"DELETE /api/v1/tasks: 405":    func(t testing.TB) { ada.In(t).Delete("/api/v1/tasks") },
+		`decoding ["Real"]`:            func(t testing.TB) { ada.In(t).Get[int]("/api/v1/tasks") },
 		"want a 404 problem, got 401":  func(t testing.TB) { app.In(t).Do("GET", "/api/v1/tasks", nil).Problem(404) },
 		"Unauthorized":                 func(t testing.TB) { app.In(t).MCP(kicktest.Legacy) },
 		"asked for protocol 2020-01-0": func(t testing.TB) { ada.In(t).MCP("2020-01-01") },
-		"unknown tool":                 func(t testing.TB) { ada.In(t).MCP(kicktest.Modern).Call("other", nil) },
-		"create_task failed":           func(t testing.TB) { kicktest.Call[Task](ada.In(t).MCP(kicktest.Legacy), "create_task", nil) },
+		"unknown tool":                 func(t testing.TB) { ada.In(t).MCP(kicktest.Modern).Do("other", nil) },
+		"create_task failed":           func(t testing.TB) { ada.In(t).MCP(kicktest.Legacy).Call[Task]("create_task", nil) },
 		"reading test://none":          func(t testing.TB) { ada.In(t).MCP(kicktest.Modern).Read("test://none") },
 		"did not acknowledge":          func(t testing.TB) { ada.In(t).MCP(kicktest.Modern).Subscribe("test://none") },
 		"resource not found":           func(t testing.TB) { ada.In(t).MCP(kicktest.Legacy).Subscribe("test://none") },

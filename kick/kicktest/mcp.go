@@ -134,9 +134,9 @@ type Result struct {
 	IsError bool
 }
 
-// Call calls a tool, whatever its result. Arguments that are a string or []byte are JSON as it
+// Do calls a tool, whatever its result. Arguments that are a string or []byte are JSON as it
 // is to be sent. A protocol error, such as for an unknown tool, fails the test.
-func (s *Session) Call(tool string, arguments any) Result {
+func (s *Session) Do(tool string, arguments any) Result {
 	s.t.Helper()
 	params := &sdk.CallToolParams{Name: tool}
 	if arguments != nil {
@@ -156,9 +156,9 @@ func (s *Session) Call(tool string, arguments any) Result {
 }
 
 // Call calls a tool that must succeed, and returns its JSON as a T.
-func Call[T any](s *Session, tool string, arguments any) T {
+func (s *Session) Call[T any](tool string, arguments any) T {
 	s.t.Helper()
-	result := s.Call(tool, arguments)
+	result := s.Do(tool, arguments)
 	if result.IsError {
 		s.t.Fatalf("%s failed: %s", tool, result.Text)
 	}

@@ -87,7 +87,7 @@ func TestEverySortOfHandlerCanAsk(t *testing.T) {
 	}))
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		s := app.In(t).MCP(era, answeringInTurn(nil, adaAnswer))
-		for _, got := range []string{s.Call("route", nil).Text, s.Call("custom", nil).Text, s.Read("r://hi"), getPrompt(t, s, "p", map[string]string{"id": "1"})} {
+		for _, got := range []string{s.Do("route", nil).Text, s.Do("custom", nil).Text, s.Read("r://hi"), getPrompt(t, s, "p", map[string]string{"id": "1"})} {
 			expect.Contains(t, got, "Hello, Ada")
 		}
 	})
@@ -114,9 +114,9 @@ func TestAFormComesFromItsAnswersTags(t *testing.T) {
 	expect.Contains(t, rawClientOf(t, app, kicktest.Modern).call("sure").text(), `"properties":{}`)
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		s := app.In(t).MCP(era, answeringInTurn(nil, jsonObject{"size": "m", "extras": []string{"b"}}, nil))
-		expect.Equal(t, s.Call("order", nil).Text, `{"size":"m","count":2,"email":null,"extras":["b"]}`)
-		expect.Equal(t, s.Call("sure", nil), kicktest.Result{Text: "{}"})
-		expect.Contains(t, s.Call("nested", nil).Text, `"status":500`)
+		expect.Equal(t, s.Do("order", nil).Text, `{"size":"m","count":2,"email":null,"extras":["b"]}`)
+		expect.Equal(t, s.Do("sure", nil), kicktest.Result{Text: "{}"})
+		expect.Contains(t, s.Do("nested", nil).Text, `"status":500`)
 	})
 }
 
@@ -188,7 +188,7 @@ func TestSeveralInputsGoOutInOneRound(t *testing.T) {
 		}
 	}
 	for _, era := range []kicktest.Era{kicktest.Modern, kicktest.Legacy} {
-		expect.Contains(t, app.MCP(era, answeringInTurn(nil, adaAnswer), model).Call("all", nil).Text, "Hello, Ada", "Paris", `"roots":[]`, "{true true true}")
+		expect.Contains(t, app.MCP(era, answeringInTurn(nil, adaAnswer), model).Do("all", nil).Text, "Hello, Ada", "Paris", `"roots":[]`, "{true true true}")
 		expect.Equal(t, runs.Swap(0), 2)
 	}
 	expect.Contains(t, rawClientOf(t, app, kicktest.Modern).call("all").text(), "-32021", `"requiredCapabilities":{"roots":{},"sampling":{}}`)
@@ -201,9 +201,9 @@ func TestDeclineCancelAndABadAnswerAreNotAYes(t *testing.T) {
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		var asked []string
 		s := app.In(t).MCP(era, answeringInTurn(&asked, mcp.ErrDeclined, mcp.ErrCancelled, jsonObject{"name": "Ada!"}, adaAnswer))
-		expect.Equal(t, s.Call("hi", nil), kicktest.Result{Text: `{"error":{"code":"declined","message":"the user declined"}}`, IsError: true})
-		expect.Contains(t, s.Call("hi", nil).Text, `"cancelled"`)
-		expect.Equal(t, s.Call("hi", nil).Text, "Hello, Ada")
+		expect.Equal(t, s.Do("hi", nil), kicktest.Result{Text: `{"error":{"code":"declined","message":"the user declined"}}`, IsError: true})
+		expect.Contains(t, s.Do("hi", nil).Text, `"cancelled"`)
+		expect.Equal(t, s.Do("hi", nil).Text, "Hello, Ada")
 		expect.Contains(t, asked[len(asked)-1], "Who?", "was not accepted", "name")
 	})
 }
@@ -217,9 +217,9 @@ func TestQuestionsThatCouldNeverEndDo(t *testing.T) {
 			}
 			return mcp.Elicit[personForm](ctx, "name", "And who else?")
 		}, toolNamed("reuse")))
-	expect.Contains(t, app.MCP(kicktest.Legacy, answeringInTurn(nil, jsonObject{"name": "Ada!"})).Call("hi", nil).Text, "no_answer", "10 times")
+	expect.Contains(t, app.MCP(kicktest.Legacy, answeringInTurn(nil, jsonObject{"name": "Ada!"})).Do("hi", nil).Text, "no_answer", "10 times")
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
-		expect.Contains(t, app.In(t).MCP(era, answeringInTurn(nil, adaAnswer)).Call("reuse", nil).Text, `"status":500`)
+		expect.Contains(t, app.In(t).MCP(era, answeringInTurn(nil, adaAnswer)).Do("reuse", nil).Text, `"status":500`)
 	})
 }
 
@@ -240,7 +240,7 @@ func TestAChangedQuestionIsPutAgain(t *testing.T) {
 			return "deleted", err
 		}, toolNamed("purge")))
 		var asked []string
-		expect.Equal(t, app.MCP(era, answeringInTurn(&asked, jsonObject{})).Call("purge", nil).Text, "deleted")
+		expect.Equal(t, app.MCP(era, answeringInTurn(&asked, jsonObject{})).Do("purge", nil).Text, "deleted")
 		expect.Equal(t, strings.Join(asked, " "), "Delete 3? Delete 300? Delete 300?")
 	})
 }
@@ -297,7 +297,7 @@ func TestAQuestionWaitsOnlyForQuestionTimeout(t *testing.T) {
 			time.Sleep(wait)
 			expect.Contains(t, nextRound(t, app, "hi", "{}", state), want[0])
 			slow := kicktest.Answering(func(string) (any, error) { time.Sleep(wait); return adaAnswer, nil })
-			expect.Contains(t, app.MCP(kicktest.Legacy, slow).Call("hi", nil).Text, want[1])
+			expect.Contains(t, app.MCP(kicktest.Legacy, slow).Do("hi", nil).Text, want[1])
 			settle()
 		}
 	})
@@ -308,9 +308,9 @@ func TestAClientThatCannotBeAskedIsToldSo(t *testing.T) {
 	for _, stateless := range []bool{false, true} {
 		app, _ := bootPlain(t, mcp.Options{Stateless: stateless}, routing.Post("/hi", greetByName[routing.None], toolNamed("hi")))
 		expect.Contains(t, refusalOf(app.MCP(kicktest.Modern).SDK.CallTool(t.Context(), &sdk.CallToolParams{Name: "hi"})), "-32021", "elicitation")
-		expect.Contains(t, app.MCP(kicktest.Legacy).Call("hi", nil).Text, "cannot_ask")
-		expect.Equal(t, app.MCP(kicktest.Modern, answeringInTurn(nil, adaAnswer)).Call("hi", nil).Text, "Hello, Ada")
-		expect.Equal(t, app.MCP(kicktest.Legacy, answeringInTurn(nil, adaAnswer)).Call("hi", nil).IsError, stateless)
+		expect.Contains(t, app.MCP(kicktest.Legacy).Do("hi", nil).Text, "cannot_ask")
+		expect.Equal(t, app.MCP(kicktest.Modern, answeringInTurn(nil, adaAnswer)).Do("hi", nil).Text, "Hello, Ada")
+		expect.Equal(t, app.MCP(kicktest.Legacy, answeringInTurn(nil, adaAnswer)).Do("hi", nil).IsError, stateless)
 	}
 }
 
@@ -328,7 +328,7 @@ func TestAnOpenQuestionRollsBack(t *testing.T) {
 			return greeting, nil
 		}, transaction, toolNamed("hi")))
 		app.Do(http.MethodPost, "/api/v1/hi", nil).Problem(http.StatusPreconditionRequired)
-		expect.Equal(t, app.MCP(era, answeringInTurn(nil, adaAnswer)).Call("hi", nil).Text, "Hello, Ada")
+		expect.Equal(t, app.MCP(era, answeringInTurn(nil, adaAnswer)).Do("hi", nil).Text, "Hello, Ada")
 		expect.Equal(t, fmt.Sprint(committed), "[false false true]")
 	})
 }

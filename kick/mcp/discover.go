@@ -57,7 +57,7 @@ func (s *Server) discoverTool(route routing.Route) error {
 
 func (s *Server) discoverResources(route routing.Route) error {
 	var faults []error
-	for _, resource := range routing.AllMeta[Resource](route) {
+	for _, resource := range route.AllMeta[Resource]() {
 		if route.Method() != http.MethodGet {
 			return boot.Faultf("only a GET route can be a resource, since clients read resources without asking their users")
 		}

@@ -37,7 +37,7 @@ func TestEveryFormOfAuthGuardsTheEndpoint(t *testing.T) {
 				provider := guardedBy(verifier)
 				provider.Global = nil
 				app := bootSample(t, mcp.Options{Auth: &c.auth}, provider)
-				seen := kicktest.Call[callerSeen](app.WithHeader("Authorization", c.good).MCP(era), "whoami", nil)
+				seen := app.WithHeader("Authorization", c.good).MCP(era).Call[callerSeen]("whoami", nil)
 				expect.Equal(t, seen.Subject, c.whoIs)
 				expect.Equal(t, seen.Authorization, c.good)
 
@@ -168,7 +168,7 @@ func TestAMissingScopeIs403AndNamesAllThatAreNeeded(t *testing.T) {
 		bob.send("resources/read", `"uri":"note://ledger"`).challenges(http.StatusForbidden, `Bearer error="insufficient_scope", scope="pay"`)
 		bob.send("tools/list", "").is(http.StatusOK, `"name":"pay"`)
 		expect.Equal(t, app.effects.Load(), 0)
-		expect.Equal(t, app.As("ada").MCP(era).Call("pay", nil).Text, "paid")
+		expect.Equal(t, app.As("ada").MCP(era).Do("pay", nil).Text, "paid")
 	})
 }
 

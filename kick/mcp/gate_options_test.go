@@ -40,7 +40,7 @@ func TestTheEndpointIsAtItsPathAndNoOther(t *testing.T) {
 		} {
 			app := bootSample(t, options)
 			expect.Equal(t, app.server.Path(), want)
-			expect.Equal(t, app.MCP(era).Call("report", nil).Text, "done")
+			expect.Equal(t, app.MCP(era).Do("report", nil).Text, "done")
 			if want != "/_mcp/messages" {
 				app.Do(http.MethodPost, "/_mcp/messages", "{}").Problem(http.StatusNotFound)
 			}

@@ -84,7 +84,7 @@ func TestStatelessServesAnyRequestWithoutASession(t *testing.T) {
 		c.with("Mcp-Session-Id", "of-another-server").call("echo").is(http.StatusOK, `"result"`)
 		for range 2 {
 			expect.Equal(t, c.hello().is(http.StatusOK).header.Get("Mcp-Session-Id"), "")
-			expect.Equal(t, app.MCP(era).Call("report", nil).Text, "done")
+			expect.Equal(t, app.MCP(era).Do("report", nil).Text, "done")
 		}
 		for _, method := range []string{http.MethodGet, http.MethodDelete} {
 			expect.Equal(t, c.with("Mcp-Session-Id", "any").open(method, "").whole().refused(http.StatusMethodNotAllowed).header.Get("Allow"), "POST")

@@ -259,7 +259,7 @@ func TestProgressAndLogsComeBeforeAnyEnding(t *testing.T) {
 		heard := newNoticeBox()
 		s := app.MCP(era, heard.option, answeringInTurn(nil, jsonObject{"name": "Ada"}))
 		heard.all()
-		expect.Equal(t, s.Call("route", nil).Text, "done")
+		expect.Equal(t, s.Do("route", nil).Text, "done")
 		expect.Equal(t, heard.all(), map[kicktest.Era]string{kicktest.Legacy: "warning:careful"}[era]) // a session begins at info
 
 		if era == kicktest.Legacy {
@@ -323,7 +323,7 @@ func TestMirroredHeadersMustRepeatTheirArguments(t *testing.T) {
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		s := app.In(t).MCP(era)
 		s.ToolNames() // from which the client learns what to mirror
-		expect.Equal(t, s.Call("where", `{"region":" é ","shard":7,"dry":true}`).Text, "{ é  7 true}")
+		expect.Equal(t, s.Do("where", `{"region":" é ","shard":7,"dry":true}`).Text, "{ é  7 true}")
 	})
 }
 

@@ -99,7 +99,7 @@ func (p promptMark) AttachTo(m *routing.Metadata) { m.Add(p) }
 // RegisterPromptProvider is [Server.RegisterProvider] for prompts.
 func (s *Server) RegisterPromptProvider(p PromptProvider) error {
 	return s.register(registration{boot.Caller(), catalog.Prompt, p.Name, p.Options, routesOf(p.Prompts), func(route routing.Route) (*catalog.Item, error) {
-		prompt, _ := routing.Meta[promptMark](route)
+		prompt, _ := route.Meta[promptMark]()
 		return s.promptItem(route, Prompt(prompt), p.Name)
 	}})
 }

@@ -41,7 +41,7 @@ type custom struct{ subject string }
 func (c custom) AttachTo(m *routing.Metadata) { m.Add(c) }
 
 func isCustom(route routing.Route) bool {
-	_, ok := routing.Meta[custom](route)
+	_, ok := route.Meta[custom]()
 	return ok
 }
 

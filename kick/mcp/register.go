@@ -91,7 +91,7 @@ func (s *Server) install(engine *pipeline.Engine, r registration) error {
 
 func (r registration) compile(engine *pipeline.Engine, declared routing.Route, meta pipeline.Metadata) (*catalog.Item, error) {
 	d := inner(declared)
-	mark, ok := routing.Meta[custom](declared)
+	mark, ok := declared.Meta[custom]()
 	if !ok {
 		return nil, r.site.Faultf("provider %s has a %s that was not made by its New function", r.name, r.kind)
 	}

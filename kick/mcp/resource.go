@@ -86,7 +86,7 @@ func NewResource[In, Out any](resource Resource, read func(context.Context, In) 
 // RegisterResourceProvider is [Server.RegisterProvider] for resources.
 func (s *Server) RegisterResourceProvider(p ResourceProvider) error {
 	return s.register(registration{boot.Caller(), catalog.Resource, p.Name, p.Options, routesOf(p.Resources), func(route routing.Route) (*catalog.Item, error) {
-		resource, _ := routing.Meta[Resource](route)
+		resource, _ := route.Meta[Resource]()
 		return s.resourceItem(route, resource, p.Name)
 	}})
 }

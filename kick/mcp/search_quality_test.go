@@ -57,7 +57,7 @@ func searchScore(t *testing.T, app toolApp, file string) (hits, of int) {
 
 // searchFor returns the names of the tools that a query finds.
 func searchFor(s *kicktest.Session, query string) (names []string) {
-	for _, tool := range kicktest.Call[struct{ Tools []struct{ Name string } }](s, "search_tools", map[string]string{"query": query}).Tools {
+	for _, tool := range s.Call[struct{ Tools []struct{ Name string } }]("search_tools", map[string]string{"query": query}).Tools {
 		names = append(names, tool.Name)
 	}
 	return names

@@ -54,8 +54,8 @@ func TestSearchModeListsPinnedToolsAndItsOwn(t *testing.T) {
 			validatorOf(c.tools[name].InputSchema)
 		}
 		c.gives("search_tools", `{"query":"me"}`, `{"tools":[{"name":"me","description":"For a test.","callWith":"call_read_tool"}]}`)
-		expect.Contains(t, c.Call("describe_tool", `{"name":"other"}`).Text, `"inputSchema":`, `"readOnlyHint":true`, `"callWith":"call_read_tool"}`)
-		expect.Contains(t, c.Call("other", nil).Text, "other") // a client that knows the name needs no detour
+		expect.Contains(t, c.Do("describe_tool", `{"name":"other"}`).Text, `"inputSchema":`, `"readOnlyHint":true`, `"callWith":"call_read_tool"}`)
+		expect.Contains(t, c.Do("other", nil).Text, "other") // a client that knows the name needs no detour
 	})
 }
 
@@ -130,8 +130,8 @@ func TestAFilteredToolIsOneThatSearchModeDoesNotHave(t *testing.T) {
 		}
 		for via := range strings.FieldsSeq(searchFixed) {
 			for _, name := range []string{"secret", "secrets", "broken"} {
-				result := got.Call(via, map[string]string{"name": name})
-				expect.Equal(t, result, want.Call(via, map[string]string{"name": name}))
+				result := got.Do(via, map[string]string{"name": name})
+				expect.Equal(t, result, want.Do(via, map[string]string{"name": name}))
 				expect.Contains(t, result.Text, "unknown_tool")
 			}
 		}
@@ -157,8 +157,8 @@ func TestAToolThatMirrorsArgumentsStaysListedAndDirect(t *testing.T) {
 	eachPath(t, mcp.Options{Search: mcp.NewSearch()}, func(t *testing.T, app *sampleApp, era kicktest.Era) {
 		s := app.MCP(era)
 		expect.Equal(t, slices.Contains(s.ToolNames(), "regional"), true)
-		expect.Contains(t, s.Call("describe_tool", `{"name":"regional"}`).Text, `"callWith":"regional"`)
-		expect.Contains(t, s.Call("call_destructive_tool", `{"name":"regional","arguments":{"region":"eu"}}`).Text, "must be called directly")
+		expect.Contains(t, s.Do("describe_tool", `{"name":"regional"}`).Text, `"callWith":"regional"`)
+		expect.Contains(t, s.Do("call_destructive_tool", `{"name":"regional","arguments":{"region":"eu"}}`).Text, "must be called directly")
 		expect.Equal(t, app.effects.Load(), 0)
 	})
 }
@@ -167,7 +167,7 @@ func TestAQuestionIsAskedThroughSearchMode(t *testing.T) {
 	t.Parallel()
 	eachPath(t, mcp.Options{Search: mcp.NewSearch()}, func(t *testing.T, app *sampleApp, era kicktest.Era) {
 		s := app.MCP(era, kicktest.Answering(func(string) (any, error) { return textBody{"Ada"}, nil }))
-		expect.Equal(t, s.Call("call_destructive_tool", `{"name":"ask"}`), kicktest.Result{Text: `{"text":"Ada"}`})
+		expect.Equal(t, s.Do("call_destructive_tool", `{"name":"ask"}`), kicktest.Result{Text: `{"text":"Ada"}`})
 	})
 }
 
@@ -237,12 +237,12 @@ func TestSearchModeMendsOrExplainsUntidyCalls(t *testing.T) {
 			{"search_tools", `{"query":"zebra"}`, `{"tools":[],"hint":`, false},
 			{"search_tools", `{"query":"echo ` + strings.Repeat("é", 100_000) + `"}`, `"echo"`, false},
 		} {
-			result := s.Call(c.tool, c.arguments)
+			result := s.Do(c.tool, c.arguments)
 			expect.Contains(t, result.Text, c.want)
 			expect.Equal(t, result.IsError, c.fails)
 		}
 		for limit, want := range map[string]int{`"2"`: 2, `3.0`: 3, `null`: 10} {
-			expect.Equal(t, strings.Count(s.Call("search_tools", `{"query":"tool","limit":`+limit+`}`).Text, "callWith"), want)
+			expect.Equal(t, strings.Count(s.Do("search_tools", `{"query":"tool","limit":`+limit+`}`).Text, "callWith"), want)
 		}
 	})
 }
@@ -255,11 +255,11 @@ func TestProvidersAreFoundWithoutTheListChanging(t *testing.T) {
 		expect.Equal(t, len(searchFor(s, "feed zebras")), 0)
 		expect.NoError(t, app.server.RegisterProvider(mcp.ToolProvider{Name: "zoo", Tools: []mcp.CustomTool{mcp.NewTool(toolNamed("feed_zebra"), gives("fed"))}}))
 		expect.Equal(t, fmt.Sprint(searchFor(s, "feed zebras")), "[feed_zebra]")
-		expect.Contains(t, s.Call("call_destructive_tool", `{"name":"feed_zebra"}`).Text, "fed")
+		expect.Contains(t, s.Do("call_destructive_tool", `{"name":"feed_zebra"}`).Text, "fed")
 		expect.Equal(t, fmt.Sprint(s.ToolNames()), before)
 		app.server.UnregisterProvider("zoo")
 		expect.Equal(t, len(searchFor(s, "feed zebras")), 0)
-		expect.Contains(t, s.Call("call_destructive_tool", `{"name":"feed_zebra"}`).Text, "unknown_tool")
+		expect.Contains(t, s.Do("call_destructive_tool", `{"name":"feed_zebra"}`).Text, "unknown_tool")
 	})
 }
 
@@ -276,9 +276,9 @@ func TestLimitsLogsAndSpansAreThoseOfTheToolThatRan(t *testing.T) {
 				middleware.Adapter(middleware.Options{RateLimit: middleware.Limits{PerAddress: middleware.Rate{Requests: 2, Per: time.Hour}}}),
 				otel.Adapter(otel.Options{TracerProvider: sdktrace.NewTracerProvider(sdktrace.WithSpanProcessor(spans))})).MCP(era)
 			for range 2 {
-				expect.Equal(t, s.Call("call_read_tool", `{"name":"count"}`).IsError, false)
+				expect.Equal(t, s.Do("call_read_tool", `{"name":"count"}`).IsError, false)
 			}
-			expect.Contains(t, s.Call("call_read_tool", `{"name":"count"}`).Text, "rate_limited")
+			expect.Contains(t, s.Do("call_read_tool", `{"name":"count"}`).Text, "rate_limited")
 			var names string
 			for _, span := range spans.Started() {
 				names += fmt.Sprintln(span.Name(), span.Attributes())

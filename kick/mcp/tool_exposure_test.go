@@ -178,7 +178,7 @@ func TestToolScopesHoldOnlyThroughMCP(t *testing.T) {
 	t.Parallel()
 	app := bootTools(t, mcp.Options{Auth: &mcp.Auth{}}, writersGuard,
 		table{routing.Post("/pay", gives("paid"), toolNamed("pay"))}.Module(mcp.Tool{Scopes: []string{"write"}}))
-	expect.Equal(t, kicktest.Post[string](app.As("bob"), "/pay", nil), "paid")
+	expect.Equal(t, app.As("bob").Post[string]("/pay", nil), "paid")
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		connectTools(t, app.As("ada"), era).gives("pay", "", "paid")
 		bob := connectTools(t, app.As("bob"), era)

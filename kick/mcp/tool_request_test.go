@@ -93,7 +93,7 @@ func TestToolCallsRunTheWholeChainAndKnowTheirCall(t *testing.T) {
 	app := kicktest.NewWith(t, kick.Config{Middleware: []echo.MiddlewareFunc{seen}},
 		[]kick.Module{writersGuard, table{routing.Get("/who", who, toolNamed("who"))}.Module()},
 		mcp.Adapter(mcp.Options{Name: "tools", Auth: &mcp.Auth{}})).As("ada").WithHeader("X-Mine", "m")
-	expect.Equal(t, kicktest.Get[string](app.WithHeader("Mcp-Name", "who"), "/api/v1/who"), "/api/v1/who ada")
+	expect.Equal(t, app.WithHeader("Mcp-Name", "who").Get[string]("/api/v1/who"), "/api/v1/who ada")
 	eachEraClient(t, app, func(_ *testing.T, c toolClient) {
 		c.gives("who", "", "/api/v1/who ada who ada http://localhost/_mcp/messages m")
 	})

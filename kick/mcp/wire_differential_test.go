@@ -199,8 +199,8 @@ func TestGoSDKsOwnClientTakesTheDirectPath(t *testing.T) {
 			s := app.As("ada").MCP(era, kicktest.Answering(func(string) (any, error) { return nil, mcp.ErrDeclined }))
 			s.ToolNames()
 			s.Read("page://one")
-			s.Call("pay", nil)
-			s.Call("regional", `{"region":"é"}`)
+			s.Do("pay", nil)
+			s.Do("regional", `{"region":"é"}`)
 			withToken := &sdk.CallToolParams{Name: "echo", Arguments: textBody{"hi"}}
 			withToken.SetProgressToken(1)
 			_, err := s.SDK.CallTool(t.Context(), withToken)

@@ -24,7 +24,7 @@ func TestTheOlderRevisionsAreServed(t *testing.T) {
 		for _, stateless := range []bool{false, true} {
 			app := bootSample(t, mcp.Options{Stateless: stateless})
 			session := app.MCP(era)
-			expect.Equal(t, kicktest.Call[textBody](session, "echo", textBody{"hi"}).Text, "hi")
+			expect.Equal(t, session.Call[textBody]("echo", textBody{"hi"}).Text, "hi")
 			expect.Equal(t, session.Read("note://readme"), "read me")
 
 			batch := app.raw(t, era).begin().post("[" + rawRequest(era, 1, "tools/call", `"name":"secret"`) + "," + rawRequest(era, 2, "ping", "") + "]")

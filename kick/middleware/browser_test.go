@@ -89,11 +89,11 @@ func TestCrossSiteWritesAreRefused(t *testing.T) {
 	equal(t, "code", other.Do("POST", "/a", nil).Problem(403).Code, "cross_site")
 	app.WithHeader("Origin", "https://other.test").Do("POST", "/a", nil).Problem(403)
 	other.WithHeader("Cookie", "a=b").Do("POST", "/open", nil).Problem(403)
-	kicktest.Post[string](other, "/open", nil)
-	kicktest.Post[string](other, "/hook", nil)
-	kicktest.Get[string](other, "/a")
-	kicktest.Post[string](other.WithHeader("Origin", page), "/a", nil)
-	kicktest.Post[string](app, "/a", nil)
+	other.Post[string]("/open", nil)
+	other.Post[string]("/hook", nil)
+	other.Get[string]("/a")
+	other.WithHeader("Origin", page).Post[string]("/a", nil)
+	app.Post[string]("/a", nil)
 }
 
 func TestOnlyAllowedHostsAreServed(t *testing.T) {
@@ -106,10 +106,10 @@ func TestOnlyAllowedHostsAreServed(t *testing.T) {
 	} {
 		equal(t, host, from(app, "192.0.2.1:1", "http://"+host+"/a").Code, status)
 	}
-	kicktest.Get[string](app.WithHost("other.test"), "/any")
-	kicktest.Get[string](app, "/a") // in process
+	app.WithHost("other.test").Get[string]("/any")
+	app.Get[string]("/a") // in process
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
-		kicktest.Call[string](app.In(t).WithHost("api.example.com").MCP(era), "a", nil)
+		app.In(t).WithHost("api.example.com").MCP(era).Call[string]("a", nil)
 		if _, err := app.In(t).WithHost("other.test").Connect(era); err == nil {
 			t.Error("the endpoint served another host")
 		}

@@ -37,11 +37,11 @@ func TestALimitSaysWhatIsLeftAndWhenToRetry(t *testing.T) {
 		third := app.Do("GET", "/a", nil)
 		equal(t, "code", third.Problem(429).Code, "rate_limited")
 		equal(t, "wait", third.Header.Get("Retry-After"), "40")
-		kicktest.Get[string](app, "/free")
-		kicktest.Get[string](app, "/own")
+		app.Get[string]("/free")
+		app.Get[string]("/own")
 		app.Do("GET", "/own", nil).Problem(429)
 		time.Sleep(40 * time.Second)
-		kicktest.Get[string](app, "/a")
+		app.Get[string]("/a")
 	})
 }
 
@@ -92,20 +92,20 @@ func TestEverySortOfCallIsCountedOnce(t *testing.T) {
 			app := guarded(t, limits)
 			ada, hi := app.As("ada-token").MCP(era), &sdk.GetPromptParams{Name: "hi"}
 			ada.ToolNames()
-			equal(t, "a route", ada.Call("a", nil).IsError, false)
-			equal(t, "a custom tool that fetches", ada.Call("custom", nil).IsError, false)
+			equal(t, "a route", ada.Do("a", nil).IsError, false)
+			equal(t, "a custom tool that fetches", ada.Do("custom", nil).IsError, false)
 			ada.Read("test://r")
 			if _, err := ada.SDK.GetPrompt(t.Context(), hi); err != nil {
 				t.Fatal(err)
 			}
-			kicktest.Get[int](app.As("ada-token"), "/a")
+			app.As("ada-token").Get[int]("/a")
 
-			expect.Contains(t, ada.Call("a", nil).Text, "rate_limited", "try again in")
-			expect.Contains(t, ada.Call("custom", nil).Text, "rate_limited")
+			expect.Contains(t, ada.Do("a", nil).Text, "rate_limited", "try again in")
+			expect.Contains(t, ada.Do("custom", nil).Text, "rate_limited")
 			if _, err := ada.SDK.GetPrompt(t.Context(), hi); err == nil {
 				t.Error("the prompt was not limited")
 			}
-			equal(t, "another caller is limited", app.As("bob-token").MCP(era).Call("a", nil).IsError, limits.PerAddress.Requests > 0)
+			equal(t, "another caller is limited", app.As("bob-token").MCP(era).Do("a", nil).IsError, limits.PerAddress.Requests > 0)
 		}
 	})
 }
@@ -113,8 +113,8 @@ func TestEverySortOfCallIsCountedOnce(t *testing.T) {
 func TestFetchDoesNotEscapeARoutesOwnLimit(t *testing.T) {
 	t.Parallel()
 	ada := guarded(t, middleware.Limits{PerCaller: perMinute(100)}).As("ada-token").MCP(kicktest.Modern)
-	equal(t, "first", ada.Call("sneak", nil).IsError, false)
-	expect.Contains(t, ada.Call("sneak", nil).Text, "rate_limited")
+	equal(t, "first", ada.Do("sneak", nil).IsError, false)
+	expect.Contains(t, ada.Do("sneak", nil).Text, "rate_limited")
 }
 
 func TestWrongCredentialsAreLimitedByAddress(t *testing.T) {
@@ -158,7 +158,7 @@ func TestWrongCredentialsStayLimitedWhileTheStoreFails(t *testing.T) {
 	verifier := auth.Tokens(map[string]auth.Principal{"ada-token": {Subject: "ada"}})
 	app := kicktest.New(t, testapp.Modules(routing.Get("/a", ok, tool("a"))), mcp.Adapter(mcp.Options{Name: "test", Path: "/mcp", Auth: &mcp.Auth{Verifier: verifier}}),
 		middleware.Adapter(middleware.Options{Store: brokenStore{}, RateLimit: middleware.Limits{PerAddress: perMinute(2)}}))
-	expect.Contains(t, app.As("ada-token").MCP(kicktest.Modern).Call("a", nil).Text, "rate_limit_unavailable")
+	expect.Contains(t, app.As("ada-token").MCP(kicktest.Modern).Do("a", nil).Text, "rate_limit_unavailable")
 	for _, status := range []int{401, 401, 429} {
 		equal(t, "status", app.As("wrong").Do("POST", "/mcp", "{}").Status, status)
 	}
@@ -173,16 +173,16 @@ func TestListsAndSearchesHaveCountsOfTheirOwn(t *testing.T) {
 				mcp.Adapter(mcp.Options{Name: "test", Auth: &mcp.Auth{Verifier: verifier}, Search: mcp.NewSearch()}))
 			ada, query := app.As("ada-token").MCP(era), map[string]any{"query": "tool"}
 			ada.ToolNames()
-			equal(t, "a search", ada.Call("search_tools", query).IsError, false)
+			equal(t, "a search", ada.Do("search_tools", query).IsError, false)
 			for range 3 {
-				equal(t, "a call", ada.Call("call_read_tool", map[string]any{"name": "a"}).IsError, false)
+				equal(t, "a call", ada.Do("call_read_tool", map[string]any{"name": "a"}).IsError, false)
 			}
-			equal(t, "a description", ada.Call("describe_tool", map[string]any{"name": "a"}).IsError, false)
+			equal(t, "a description", ada.Do("describe_tool", map[string]any{"name": "a"}).IsError, false)
 
-			expect.Contains(t, ada.Call("search_tools", query).Text, "rate_limited", "try again in")
+			expect.Contains(t, ada.Do("search_tools", query).Text, "rate_limited", "try again in")
 			_, err := ada.SDK.ListPrompts(t.Context(), nil)
 			expect.Contains(t, fmt.Sprint(err), "try again in")
-			equal(t, "another caller is limited", app.As("bob-token").MCP(era).Call("search_tools", query).IsError, limits.PerAddress.Requests > 0)
+			equal(t, "another caller is limited", app.As("bob-token").MCP(era).Do("search_tools", query).IsError, limits.PerAddress.Requests > 0)
 		}
 	})
 }

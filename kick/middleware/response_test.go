@@ -48,12 +48,12 @@ func TestCompressionLeavesSmallAnswersAndRangesAlone(t *testing.T) {
 		equal(t, "error", err, nil)
 		expect.Contains(t, string(data), long)
 	}
-	equal(t, "short", kicktest.Get[string](app, "/short"), "ok")
-	equal(t, "off", kicktest.Get[string](app, "/off"), long)
-	equal(t, "range", kicktest.Get[string](app.WithHeader("Range", "bytes=10-2009"), "/file"), long[10:2010])
+	equal(t, "short", app.Get[string]("/short"), "ok")
+	equal(t, "off", app.Get[string]("/off"), long)
+	equal(t, "range", app.WithHeader("Range", "bytes=10-2009").Get[string]("/file"), long[10:2010])
 	equal(t, "Vary", plain.Do("GET", "/long", nil).Header.Get("Vary"), "Accept-Encoding")
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
-		equal(t, "tool", kicktest.Call[string](plain.In(t).MCP(era), "long", nil), long)
+		equal(t, "tool", plain.In(t).MCP(era).Call[string]("long", nil), long)
 	})
 }
 
@@ -148,7 +148,7 @@ func TestPlainMiddlewareSeesTheRealAnswer(t *testing.T) {
 		}
 		app := kicktest.NewWith(t, config, all)
 
-		equal(t, "values", kicktest.Get[string](app, "/values"), "tx blue")
+		equal(t, "values", app.Get[string]("/values"), "tx blue")
 		equal(t, "status", <-seen, 201)
 		equal(t, "outcome", <-outcomes, nil)
 		app.Do("GET", "/error", nil).Problem(409)

@@ -90,7 +90,7 @@ func TestADeafHandlerDelaysNeitherFetchNorAToolCallAndIsStillDrained(t *testing.
 		app.Do("POST", "/a", nil).Problem(504)
 		session := app.MCP(era)
 		for _, name := range []string{"route", "custom"} {
-			expect.Contains(t, session.Call(name, nil).Text, `"timeout"`, "may have completed")
+			expect.Contains(t, session.Do(name, nil).Text, `"timeout"`, "may have completed")
 		}
 		equal(t, "close", session.SDK.Close(), nil)
 		close(release)
@@ -226,8 +226,8 @@ func TestATimeoutIsAProblemAndFinishIsTold(t *testing.T) {
 				equal(t, "finish is told", errors.Is(<-outcomes, context.DeadlineExceeded), true)
 			}
 		}
-		kicktest.Post[string](app, "/longer", nil)
-		kicktest.Post[string](app, "/commit", nil)
+		app.Post[string]("/longer", nil)
+		app.Post[string]("/commit", nil)
 	})
 }
 
@@ -239,7 +239,7 @@ func TestATimeoutCoversToolCalls(t *testing.T) {
 		session := kicktest.New(t, testapp.Modules(routing.Post("/a", waits, tool("route"), transaction(outcomes))),
 			server, middleware.Adapter(middleware.Options{Timeout: time.Millisecond})).MCP(era)
 		for _, name := range []string{"route", "custom"} {
-			expect.Contains(t, session.Call(name, nil).Text, `"timeout"`, "may have completed")
+			expect.Contains(t, session.Do(name, nil).Text, `"timeout"`, "may have completed")
 			equal(t, "finish is told", errors.Is(<-outcomes, context.DeadlineExceeded), true)
 		}
 	})

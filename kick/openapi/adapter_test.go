@@ -62,7 +62,7 @@ func TestTheDocumentIsThereBeforeServicesStartAndWithoutRoutes(t *testing.T) {
 	app := kicktest.NewWith(t, bare, []kick.Module{module}, reader, openapi.Adapter(openapi.Options{NoRoutes: true}))
 	app.Do(http.MethodGet, "/openapi.json", nil).Problem(http.StatusNotFound)
 	app.Do(http.MethodGet, "/docs", nil).Problem(http.StatusNotFound)
-	if served := kicktest.Get[string](start(t, openapi.Options{}, module), "/openapi.json"); served != string(early) {
+	if served := start(t, openapi.Options{}, module).Get[string]("/openapi.json"); served != string(early) {
 		t.Errorf("another boot served\n%s\nnot\n%s", served, early)
 	}
 }

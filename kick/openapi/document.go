@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/kickgo/kickgo/internal/schema"
-	"github.com/kickgo/kickgo/kick/routing"
 )
 
 // The objects of OpenAPI 3.1, as far as Kick writes them.
@@ -70,7 +69,7 @@ func writeDocument(o Options, endpoints []*endpoint, issuer string) ([]byte, err
 		path, pathFault := paths.of(e.Route)
 		security, securityFault := schemes.of(e.Route)
 		faults = append(faults, pathFault, securityFault)
-		text, _ := routing.Meta[description](e.Route)
+		text, _ := e.Route.Meta[description]()
 		if doc.Paths[path.text] == nil {
 			doc.Paths[path.text] = map[string]*operation{}
 		}

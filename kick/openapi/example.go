@@ -10,7 +10,6 @@ import (
 	"github.com/kickgo/kickgo/internal/jsonx"
 	"github.com/kickgo/kickgo/internal/pipeline"
 	"github.com/kickgo/kickgo/internal/schema"
-	"github.com/kickgo/kickgo/kick/routing"
 )
 
 type examples map[string]example
@@ -22,7 +21,7 @@ type example struct {
 func (e *endpoint) readExamples() error {
 	e.requests, e.results = examples{}, examples{}
 	var faults []error
-	for _, given := range routing.AllMeta[Example](e.Route) {
+	for _, given := range e.Route.AllMeta[Example]() {
 		name := cmp.Or(given.Name, "example")
 		fail := func(part string, err error) {
 			if err != nil {

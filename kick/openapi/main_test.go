@@ -40,7 +40,7 @@ func describe(t *testing.T, all ...routing.Route) node {
 
 func documentOf(t *testing.T, app *kicktest.App) node {
 	t.Helper()
-	return node{t, kicktest.Get[any](app, "/openapi.json")}
+	return node{t, app.Get[any]("/openapi.json")}
 }
 
 func zero[In, Out any](context.Context, In) (out Out, err error) { return out, nil }

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -94,8 +95,8 @@ func (o observed) ancestry(name string) string {
 	var names []string
 	spans := o.spans.Started()
 	var next trace.SpanID
-	for i := len(spans) - 1; i >= 0; i-- {
-		if s := spans[i]; s.SpanContext().TraceID().String() == traceID && (names == nil && s.Name() == name || s.SpanContext().SpanID() == next) {
+	for _, s := range slices.Backward(spans) {
+		if s.SpanContext().TraceID().String() == traceID && (names == nil && s.Name() == name || s.SpanContext().SpanID() == next) {
 			names, next = append(names, s.Name()), s.Parent().SpanID()
 		}
 	}
@@ -137,7 +138,7 @@ func TestOneTraceRunsFromTheClientThroughFetch(t *testing.T) {
 	t.Parallel()
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		o := start(t, true)
-		hasLine(t, o.WithHeader("Traceparent", traceparent).MCP(era).Call("outer", nil).Text, traceID)
+		hasLine(t, o.WithHeader("Traceparent", traceparent).MCP(era).Do("outer", nil).Text, traceID)
 		hasLine(t, o.ancestry("GET /inner"), "GET /inner < GET /outer < tools/call outer < POST /mcp < 2222222222222222")
 
 		o = start(t, true)
@@ -154,9 +155,9 @@ func TestMetricsCountACallOnceUnderNamesThatExist(t *testing.T) {
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		o := start(t, true)
 		client := o.MCP(era, kicktest.Answering(func(string) (any, error) { return map[string]bool{"sure": true}, nil }))
-		client.Call("outer", nil)
-		client.Call("fail", nil)
-		client.Call("ask", nil)
+		client.Do("outer", nil)
+		client.Do("fail", nil)
+		client.Do("ask", nil)
 		_, _ = client.SDK.CallTool(t.Context(), &sdk.CallToolParams{Name: "madeup"})
 		o.Do("MADEUP", "/madeup", nil)
 		o.Do("GET", "/fail?madeup", nil)
@@ -177,8 +178,8 @@ func TestLogsNameTheCallAndHoldNoCredentialWithoutTheAdapter(t *testing.T) {
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		o := start(t, false)
 		client := o.WithHeader("X-Request-Id", "r1").WithHeader("Cookie", "session=0123456789abcdefgh").MCP(era)
-		client.Call("outer", nil)
-		client.Call("fail", nil)
+		client.Do("outer", nil)
+		client.Do("fail", nil)
 		log := o.log.String()
 		hasLine(t, log, `"msg":"saw [redacted]","request_id":"r1","tool":"outer","subject":"ada"`, `"db":{"header":`)
 		hasLine(t, log, `"msg":"request"`, `"route":"/outer"`, `"request_id":"r1","tool":"outer","subject":"ada"`)

@@ -42,8 +42,8 @@ func FuzzCursor(f *testing.F) {
 		for _, key := range sort {
 			path += "&sort=" + string(key)
 		}
-		cursor := kicktest.Get[paging.List[item]](app, path+"&limit=14").Meta.NextCursor
-		paths, cursors, rows = append(paths, path), append(cursors, cursor), append(rows, ids(kicktest.Get[paging.List[item]](app, path+"&limit=100")))
+		cursor := app.Get[paging.List[item]](path + "&limit=14").Meta.NextCursor
+		paths, cursors, rows = append(paths, path), append(cursors, cursor), append(rows, ids(app.Get[paging.List[item]](path+"&limit=100")))
 		f.Add(i, cursorBytes(cursor)[cursorHead:])
 	}
 

@@ -100,7 +100,7 @@ func TestCursorsNeitherSkipNorRepeatRowsWithEqualKeys(t *testing.T) {
 		for _, limit := range []int{1, 5, 24} {
 			var got []int
 			for l := (paging.List[item]{Meta: paging.Meta{HasMore: true}}); l.Meta.HasMore && len(got) < 50; got = append(got, ids(l)...) {
-				l = kicktest.Get[paging.List[item]](app, fmt.Sprintf("/feed?limit=%d&cursor=%s&%s", limit, l.Meta.NextCursor, query))
+				l = app.Get[paging.List[item]](fmt.Sprintf("/feed?limit=%d&cursor=%s&%s", limit, l.Meta.NextCursor, query))
 			}
 			if fmt.Sprint(got) != want {
 				t.Errorf("%q by %d gives %v, want %s", query, limit, got, want)
@@ -119,18 +119,18 @@ func TestPagesFiltersAndSearchPickRowsAndCountThem(t *testing.T) {
 		"q=50%25": "[1] of 1", "q=a_b": "[3] of 1", "q=OFF+t2": "[2] of 1", "q=" + url.QueryEscape(`'s!\`): "[5] of 1",
 		"q=" + url.QueryEscape("') OR 1=1 --"): "[] of 0",
 	} {
-		l := kicktest.Get[paging.List[item]](app, "/pages?"+query)
+		l := app.Get[paging.List[item]]("/pages?" + query)
 		if got := fmt.Sprint(ids(l), " of ", *l.Meta.Total); got != want {
 			t.Errorf("%s gives %s, want %s", query, got, want)
 		}
 	}
-	kicktest.Get[paging.List[item]](app, "/open?utm_source=x")
+	app.Get[paging.List[item]]("/open?utm_source=x")
 }
 
 func TestABadRequestForAListIsRefusedByName(t *testing.T) {
 	t.Parallel()
 	app, _ := stocked(t)
-	cursor := kicktest.Get[paging.List[item]](app, "/feed?sort=title").Meta.NextCursor
+	cursor := app.Get[paging.List[item]]("/feed?sort=title").Meta.NextCursor
 	for path, want := range map[string]string{
 		"/pages?rnak=1": `rnak is not a known parameter; did you mean "rank"?`, "/pages?cursor=x": "cursor is not a known parameter",
 		"/pages?rank=high": "rank[0] must be an integer", "/pages?sort=note": "sort must be one of id, -id, title",
@@ -156,11 +156,11 @@ func TestAListIsAToolWithItsAllowListsInTheSchema(t *testing.T) {
 			t.Errorf("the sorts are not in %s (%v)", schema, err)
 		}
 		arguments := map[string]any{"sort": []string{"-rank"}, "rank": []int{3}, "limit": 4}
-		arguments["cursor"] = kicktest.Call[paging.List[item]](session, "feed", arguments).Meta.NextCursor
-		if got := ids(kicktest.Call[paging.List[item]](session, "feed", arguments)); !slices.Equal(got, []int{7, 3}) {
+		arguments["cursor"] = session.Call[paging.List[item]]("feed", arguments).Meta.NextCursor
+		if got := ids(session.Call[paging.List[item]]("feed", arguments)); !slices.Equal(got, []int{7, 3}) {
 			t.Errorf("the second page is %v", got)
 		}
-		if result := session.Call("feed", `{"sort":["note"]}`); !result.IsError || !strings.Contains(result.Text, "must be one of") {
+		if result := session.Do("feed", `{"sort":["note"]}`); !result.IsError || !strings.Contains(result.Text, "must be one of") {
 			t.Errorf("a sort that is not allowed gives %+v", result)
 		}
 	})
@@ -176,7 +176,7 @@ func TestAnEmptyFilterFiltersNothingOverHTTPAndAsATool(t *testing.T) {
 		}
 	}
 	for _, arguments := range []string{`{"title":[],"rank":[]}`, `{"title":"","rank":"","below":"","q":""}`, `{"title":[""]}`, `{"title":null}`} {
-		if got := session.Call("feed", arguments).Text; got != want {
+		if got := session.Do("feed", arguments).Text; got != want {
 			t.Errorf("%s gives %s", arguments, got)
 		}
 	}

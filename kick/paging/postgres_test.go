@@ -45,12 +45,12 @@ func TestAValueThatItsPostgresColumnCannotHoldIsNoServerError(t *testing.T) {
 	app := kicktest.New(t, testapp.Modules(
 		routing.Get("/rows", from("SELECT i AS id, md5(i::text)::uuid AS key FROM generate_series(1, 3) i")),
 		routing.Get("/broken", from("SELECT i AS id, i::text::uuid AS key FROM generate_series(1, 3) i"))))
-	byID := kicktest.Get[paging.List[row]](app, "/rows?limit=1").Meta.NextCursor
-	byKey := kicktest.Get[paging.List[row]](app, "/rows?limit=1&sort=key").Meta.NextCursor
+	byID := app.Get[paging.List[row]]("/rows?limit=1").Meta.NextCursor
+	byKey := app.Get[paging.List[row]]("/rows?limit=1&sort=key").Meta.NextCursor
 	value := func(text string) []byte { return append([]byte{1, byte(len(text))}, text...) } //nolint:gosec // they are short
 
 	for query, want := range map[string]int{"below=99999999999": 3, "id=2&id=99999999999": 1, "cursor=" + forged(byID, value("99999999999")): 0} {
-		if got := kicktest.Get[paging.List[row]](app, "/rows?"+query).Data; len(got) != want {
+		if got := app.Get[paging.List[row]]("/rows?" + query).Data; len(got) != want {
 			t.Errorf("%s gives %v", query, got)
 		}
 	}

@@ -39,9 +39,9 @@ func TestAUUIDCanSortAndFilterAList(t *testing.T) {
 				return item, err
 			}})
 		})))
-		cursor := kicktest.Get[paging.List[row]](app, "/rows?limit=2").Meta.NextCursor
+		cursor := app.Get[paging.List[row]]("/rows?limit=2").Meta.NextCursor
 		for query, want := range map[string]int{"cursor=" + cursor: 3, "id=" + id(1) + "&id=" + id(2) + "&not=" + id(1): 2} {
-			expect.DeepEqual(t, kicktest.Get[paging.List[row]](app, "/rows?"+query).Data, []row{{identity{uuid.MustParse(id(want))}}})
+			expect.DeepEqual(t, app.Get[paging.List[row]]("/rows?"+query).Data, []row{{identity{uuid.MustParse(id(want))}}})
 		}
 		app.Do(http.MethodGet, "/rows?id=x", nil).Problem(http.StatusUnprocessableEntity)
 	}

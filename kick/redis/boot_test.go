@@ -11,7 +11,6 @@ import (
 	"github.com/kickgo/kickgo/internal/testserver"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/di"
-	"github.com/kickgo/kickgo/kick/kicktest"
 	"github.com/kickgo/kickgo/kick/middleware"
 	"github.com/kickgo/kickgo/kick/redis"
 )
@@ -126,8 +125,8 @@ func TestTheRightsThatTheGuideListsAreEnough(t *testing.T) {
 		t.Fatal(err)
 	}
 	app := replica(t, redis.Options{URL: "redis://app:secret@" + server.Addr + "/1"}, middleware.Limits{PerCaller: perHour(1)})
-	kicktest.Get[string](app, "/limited")
-	kicktest.Post[string](app, "/login", nil)
-	kicktest.Post[string](app, "/logout", nil)
+	app.Get[string]("/limited")
+	app.Post[string]("/login", nil)
+	app.Post[string]("/logout", nil)
 	awaitReady(t, app)
 }

@@ -37,7 +37,7 @@ func (pages) Routes() []routing.Route {
 		return func(ctx context.Context, _ routing.None) (string, error) {
 			s := session.Current.Get(ctx)
 			err := run(s)
-			user, _ := session.Get[string](s, "user")
+			user, _ := s.Get[string]("user")
 			return user, err
 		}
 	}
@@ -90,11 +90,11 @@ func TestOneLimitHoldsAcrossReplicas(t *testing.T) {
 	if callers.Wait(); passed.Load() != 50 || refused.Load() != 70 {
 		t.Errorf("%d passed and %d were refused", passed.Load(), refused.Load())
 	}
-	if text := replica(t, o, limits).MCP(kicktest.Modern).Call("limited", nil).Text; !strings.Contains(text, "rate_limited") {
+	if text := replica(t, o, limits).MCP(kicktest.Modern).Do("limited", nil).Text; !strings.Contains(text, "rate_limited") {
 		t.Errorf("the tool answered %s", text)
 	}
 	o.Prefix = "another-app"
-	kicktest.Get[string](replica(t, o, limits), "/limited")
+	replica(t, o, limits).Get[string]("/limited")
 }
 
 func TestEveryKeyExpiresAndNamesNobody(t *testing.T) {
@@ -144,9 +144,9 @@ func TestSessionIsKnownToEveryReplicaUntilOneEndsIt(t *testing.T) {
 	a, b := replica(t, o, middleware.Limits{}), replica(t, o, middleware.Limits{})
 	cookie, _, _ := strings.Cut(a.Do("POST", "/login", nil).Header.Get("Set-Cookie"), ";")
 	a, b = a.WithHeader("Cookie", cookie), b.WithHeader("Cookie", cookie)
-	before := kicktest.Get[string](b, "/me")
-	kicktest.Post[string](b, "/logout", nil)
-	if after := kicktest.Get[string](a, "/me"); before != "ada" || after != "" {
+	before := b.Get[string]("/me")
+	b.Post[string]("/logout", nil)
+	if after := a.Get[string]("/me"); before != "ada" || after != "" {
 		t.Errorf("the user was %q, and then %q", before, after)
 	}
 	server.Kill()
@@ -175,18 +175,18 @@ func TestCallsFailClearlyWhileRedisIsAwayAndThenRecover(t *testing.T) {
 			}
 			callers.Wait()
 			for _, era := range []kicktest.Era{kicktest.Modern, kicktest.Legacy} {
-				if result := app.MCP(era).Call("limited", nil); !result.IsError || !strings.Contains(result.Text, "rate_limit_unavailable") {
+				if result := app.MCP(era).Do("limited", nil); !result.IsError || !strings.Contains(result.Text, "rate_limit_unavailable") {
 					t.Errorf("on %s the tool answered %s", era, result.Text)
 				}
 			}
-			kicktest.Get[string](app, "/free")
+			app.Get[string]("/free")
 			if status := app.Do("GET", "/health/ready", nil).Status; status != 503 {
 				t.Errorf("readiness is %d", status)
 			}
 
 			fault.end(server)
 			eventually(t, "the app is ready", func() bool { return app.Do("GET", "/health/ready", nil).Status == 200 })
-			kicktest.Get[string](app, "/limited")
+			app.Get[string]("/limited")
 		})
 	}
 }

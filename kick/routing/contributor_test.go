@@ -112,7 +112,7 @@ func TestANilValueStillCountsAsAValue(t *testing.T) {
 	key := routing.NewKey[fmt.Stringer]("nil")
 	app := appWith(t, routing.Get("/", func(ctx context.Context, _ none) (bool, error) { return key.Get(ctx) == nil, nil },
 		routing.Contribute(key, func(context.Context, none) (fmt.Stringer, error) { return nil, nil })))
-	expect.Equal(t, kicktest.Get[bool](app, "/"), true)
+	expect.Equal(t, app.Get[bool]("/"), true)
 }
 
 func TestAnOverriddenKeyRunsNoContributorAndFinishesNothing(t *testing.T) {

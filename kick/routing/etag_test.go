@@ -62,11 +62,11 @@ func TestAToolCallCanReadModifyAndWriteSafely(t *testing.T) {
 	t.Parallel()
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		session := counterApp(t).MCP(era)
-		read := kicktest.Call[counter](session, "read", nil)
-		expect.Equal(t, kicktest.Call[counter](session, "write", counter{1, read.ETag}).Count, 1)
-		stale := session.Call("write", counter{2, read.ETag})
+		read := session.Call[counter]("read", nil)
+		expect.Equal(t, session.Call[counter]("write", counter{1, read.ETag}).Count, 1)
+		stale := session.Do("write", counter{2, read.ETag})
 		expect.Equal(t, stale.IsError && strings.Contains(stale.Text, "read it again"), true)
-		expect.Equal(t, kicktest.Call[counter](session, "read", nil).Count, 1)
+		expect.Equal(t, session.Call[counter]("read", nil).Count, 1)
 	})
 }
 

@@ -126,9 +126,9 @@ type Owner string
 
 func (o Owner) AttachTo(m *routing.Metadata) { m.Add(o) }
 
-func ExampleMeta() {
+func ExampleRoute_Meta() {
 	route := routing.Get("/invoices", gives("[]"), Owner("billing"))
-	fmt.Println(routing.Meta[Owner](route))
+	fmt.Println(route.Meta[Owner]())
 	// Output: billing true
 }
 

@@ -8,7 +8,7 @@ import (
 // An Option attaches metadata to a route, or to all the routes of a controller, a module
 // or the app. Where only one value can hold, the narrowest does.
 //
-// Any type can be an option: its AttachTo adds the value itself, and [Meta] reads it back.
+// Any type can be an option: its AttachTo adds the value itself, and [Route.Meta] reads it back.
 type Option interface {
 	AttachTo(*Metadata)
 }
@@ -32,11 +32,11 @@ func (opts Options) AttachTo(m *Metadata) {
 }
 
 // Meta returns the narrowest value of type T on r.
-func Meta[T any](r Route) (T, bool) { return pipeline.Last[T](r.inner()) }
+func (r Route) Meta[T any]() (T, bool) { return pipeline.Last[T](r.inner()) }
 
 // AllMeta returns the values of type T on r: the app's, the module's, the controller's,
 // then its own.
-func AllMeta[T any](r Route) []T {
+func (r Route) AllMeta[T any]() []T {
 	var all []T
 	for _, entry := range pipeline.All[T](r.inner()) {
 		all = append(all, entry.Value)

@@ -108,8 +108,8 @@ func TestARouteCarriesTheMetadataOfEveryLevel(t *testing.T) {
 	}})
 	var got trace
 	for _, r := range app.Routes() {
-		owner, _ := routing.Meta[Owner](r)
-		got.add(fmt.Sprintf("%s %q %q %v %s %v", r.Method(), r.Name(), r.Summary(), r.Tags(), owner, routing.AllMeta[Owner](r)))
+		owner, _ := r.Meta[Owner]()
+		got.add(fmt.Sprintf("%s %q %q %v %s %v", r.Method(), r.Name(), r.Summary(), r.Tags(), owner, r.AllMeta[Owner]()))
 	}
 	expect.Equal(t, got.take(), `GET "shelf.List" "Lists" [a b c] route [app controller route], `+
 		`PUT "replace" "" [a b] controller [app controller], PATCH "" "" [a b] controller [app controller]`)

@@ -102,7 +102,7 @@ func TestUploadsArriveWithTheirBytesAndTheirTrueType(t *testing.T) {
 		cover + filePart("extra", "big", large) + filePart("extra", "empty", ""): described("a.png", "image/png", png) +
 			described("big", "application/octet-stream", large) + described("empty", "text/plain", ""),
 	} {
-		expect.Equal(t, kicktest.Post[string](app, "/", body+formEnd), want)
+		expect.Equal(t, app.Post[string]("/", body+formEnd), want)
 	}
 }
 
@@ -142,7 +142,7 @@ func TestRulesApplyToUploads(t *testing.T) {
 		Controllers: table{routing.Post("/", func(_ context.Context, in scans) (string, error) { return in.Pages[1].Name, nil })}.AtRoot(),
 	}}).WithHeader("Content-Type", formType)
 	first := filePart("page", "a", "x")
-	expect.Equal(t, kicktest.Post[string](app, "/", first+filePart("page", "b", "y")+formEnd), "b")
+	expect.Equal(t, app.Post[string]("/", first+filePart("page", "b", "y")+formEnd), "b")
 	expect.Equal(t, app.Do("POST", "/", first+formEnd).Problem(422).Detail, "page must have at least 2 items")
 	expect.Equal(t, app.Do("POST", "/", first+filePart("page", "b", "")+formEnd).Problem(422).Detail, "page[1] must not be empty")
 }
@@ -306,16 +306,16 @@ func TestAToolTakesAFileAsBase64(t *testing.T) {
 		app := kicktest.New(t, testapp.Modules(route), mcp.Adapter(mcp.Options{Name: "test"}))
 		session, cover := app.MCP(era), described("upload.png", "image/png", png)
 		large, encoded := bytes.Repeat([]byte{0, 0xfb, 0xff, '\r', '\n'}, 750_000), base64.StdEncoding.EncodeToString([]byte(png))
-		expect.Equal(t, session.Call("album", map[string]any{"title": "a&b=é\n", "cover": []byte(png), "note": nil, "extra": [][]byte{large, {}}}).Text,
+		expect.Equal(t, session.Do("album", map[string]any{"title": "a&b=é\n", "cover": []byte(png), "note": nil, "extra": [][]byte{large, {}}}).Text,
 			"a&b=é\n"+cover+described("upload", "application/octet-stream", string(large))+described("upload.txt", "text/plain", ""))
 		for _, untidy := range []string{"data:image/png;base64," + encoded, strings.TrimRight(encoded, "="), encoded[:8] + "\n" + encoded[8:] + "\n"} {
-			expect.Equal(t, session.Call("album", map[string]any{"cover": untidy, "note": "", "extra": "[]"}).Text, cover)
+			expect.Equal(t, session.Do("album", map[string]any{"cover": untidy, "note": "", "extra": "[]"}).Text, cover)
 		}
 		for arguments, want := range map[string]string{
 			`{"title":"x"}`: "cover is required", `{"cover":"/tmp/a.png"}`: "cover must be the file's bytes as a base64", `{"cover":1234}`: "base64",
 			`{"cover":"aGVsbG8="}`: "its content is text/plain", `{"extra":["aGk=",null]}`: "extra[1] must be", `{"extra":["aGk=","aGk=","aGk="]}`: "at most 2 files",
 		} {
-			if result := session.Call("album", arguments); !result.IsError || !strings.Contains(result.Text, want) {
+			if result := session.Do("album", arguments); !result.IsError || !strings.Contains(result.Text, want) {
 				t.Errorf("%s: %+v", arguments, result)
 			}
 		}

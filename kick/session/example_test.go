@@ -33,7 +33,7 @@ func (Account) Login(ctx context.Context, _ routing.None) (routing.None, error) 
 }
 
 func (Account) Me(ctx context.Context, _ routing.None) (string, error) {
-	user, _ := session.Get[string](session.Current.Get(ctx), "user")
+	user, _ := session.Current.Get(ctx).Get[string]("user")
 	return user, nil
 }
 

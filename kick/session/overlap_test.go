@@ -137,6 +137,6 @@ func TestAStoreThatTakesAContextIsGivenOne(t *testing.T) {
 	t.Parallel()
 	ada := login(start(t, session.Options{Store: contextStore{inner: memstore.NewWithCleanupInterval(0)}}))
 	is(t, ada, "ada")
-	kicktest.Post[string](ada, "/logout", nil)
+	ada.Post[string]("/logout", nil)
 	is(t, ada, "")
 }

@@ -45,7 +45,7 @@ type Session struct {
 }
 
 // Get returns the value under key, if there is one and it is a T.
-func Get[T any](s *Session, key string) (T, bool) {
+func (s *Session) Get[T any](key string) (T, bool) {
 	value, ok := s.manager.Get(s.data, key).(T)
 	return value, ok
 }

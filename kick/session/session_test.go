@@ -54,7 +54,7 @@ func login(app *kicktest.App) *kicktest.App {
 
 func is(t *testing.T, app *kicktest.App, want string) {
 	t.Helper()
-	if got := kicktest.Get[string](app, "/me"); got != want {
+	if got := app.Get[string]("/me"); got != want {
 		t.Errorf("the user is %q, want %q", got, want)
 	}
 }
@@ -94,10 +94,10 @@ func TestAToolCallReadsASessionButCannotRenewIt(t *testing.T) {
 	t.Parallel()
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		client := login(start(t, session.Options{})).MCP(era)
-		if !client.Call("login", nil).IsError {
+		if !client.Do("login", nil).IsError {
 			t.Error("the call renewed a token that it could not deliver")
 		}
-		if got := kicktest.Call[string](client, "me", nil); got != "ada" {
+		if got := client.Call[string]("me", nil); got != "ada" {
 			t.Errorf("got %q", got)
 		}
 	})
@@ -144,7 +144,7 @@ func TestAToolCallThatCannotBeginASessionCommitsNothing(t *testing.T) {
 			Global:      []routing.Option{session.Load()},
 			Controllers: []kick.Mount{kick.Controller("/", func() buying { return buying{&undone} })},
 		}}, mcp.Adapter(mcp.Options{Name: "test"}))
-		if result := app.MCP(era).Call("buy", nil); !result.IsError || !undone {
+		if result := app.MCP(era).Do("buy", nil); !result.IsError || !undone {
 			t.Errorf("failed: %t, undone: %t", result.IsError, undone)
 		}
 	})

@@ -65,7 +65,7 @@ func TestAnEventThatCannotBeEncodedSendsNothing(t *testing.T) {
 		expect.Equal(t, send(sse.Event[float64]{ID: "1", Data: math.NaN()}) != nil, true)
 		return send(sse.Event[float64]{Data: 1.5})
 	}}))
-	expect.Equal(t, kicktest.Get[string](app, "/api/v1"), "data: 1.5\n\n")
+	expect.Equal(t, app.Get[string]("/api/v1"), "data: 1.5\n\n")
 }
 
 func TestAQuietStreamHasAHeartbeat(t *testing.T) {
@@ -76,7 +76,7 @@ func TestAQuietStreamHasAHeartbeat(t *testing.T) {
 				time.Sleep(40 * time.Second)
 				return nil
 			}}))
-			expect.Equal(t, kicktest.Get[string](app, "/api/v1"), "retry: 3000\n\n"+strings.Repeat(":\n\n", beats))
+			expect.Equal(t, app.Get[string]("/api/v1"), "retry: 3000\n\n"+strings.Repeat(":\n\n", beats))
 		})
 	}
 }
@@ -84,7 +84,7 @@ func TestAQuietStreamHasAHeartbeat(t *testing.T) {
 func TestEventsFromManyGoroutinesStayWhole(t *testing.T) {
 	t.Parallel()
 	var late sender
-	body := kicktest.Get[string](kicktest.New(t, serving(sse.Stream[string]{Heartbeat: time.Microsecond, Run: func(_ context.Context, send sender) error {
+	body := kicktest.New(t, serving(sse.Stream[string]{Heartbeat: time.Microsecond, Run: func(_ context.Context, send sender) error {
 		var all sync.WaitGroup
 		for range 200 {
 			all.Go(func() { expect.Equal(t, send(text{ID: "1", Data: "a\nb"}), nil) })
@@ -92,7 +92,7 @@ func TestEventsFromManyGoroutinesStayWhole(t *testing.T) {
 		all.Wait()
 		late = send
 		return nil
-	}})), "/api/v1")
+	}})).Get[string]("/api/v1")
 	expect.Equal(t, strings.ReplaceAll(body, ":\n\n", ""), strings.Repeat("id: 1\ndata: a\ndata: b\n\n", 200))
 	expect.Equal(t, late(text{}), context.Canceled)
 }

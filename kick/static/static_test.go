@@ -32,7 +32,7 @@ func site(t *testing.T, options static.Options) *kicktest.App {
 	t.Helper()
 	if options.Files == nil {
 		files := fstest.MapFS{}
-		for _, name := range strings.Fields("index.html a.css é.txt assets/a.js images/a.png help/index.html .env .git/config assets/.map .well-known/a.txt .well-known/.b") {
+		for name := range strings.FieldsSeq("index.html a.css é.txt assets/a.js images/a.png help/index.html .env .git/config assets/.map .well-known/a.txt .well-known/.b") {
 			files[name] = &fstest.MapFile{Data: []byte(name)}
 		}
 		options.Files = files

@@ -62,7 +62,7 @@ func schemasOf(t *testing.T, app *kicktest.App) (in, out string) {
 }
 
 func documentOf(app *kicktest.App) string {
-	return string(expect.Must(json.Marshal(kicktest.Get[any](app, "/openapi.json"))))
+	return string(expect.Must(json.Marshal(app.Get[any]("/openapi.json"))))
 }
 
 func refusals(app *kicktest.App, path, body string) string {
@@ -96,7 +96,7 @@ func TestMarshalJSONToWritesItsValueWhereverThatIs(t *testing.T) {
 	})
 	const want = `{"Card":"*56","Pointer":"*56","Promoted":"*56","Nullable":"*56","List":["*56"],"Pins":{"a":"hidden"},"Any":{"in":["*56","hidden"]}}`
 	expect.Equal(t, app.Do(http.MethodPost, "/x", nil).Body, want)
-	expect.Equal(t, app.MCP(kicktest.Modern).Call("run", "{}").Text, want)
+	expect.Equal(t, app.MCP(kicktest.Modern).Do("run", "{}").Text, want)
 	_, out := schemasOf(t, app)
 	expect.NoError(t, validator(expect.Must(schemaFrom(out)))([]byte(want)))
 	expect.Lacks(t, out+documentOf(app), `"Number"`, `"Digits"`)
@@ -135,7 +135,7 @@ func TestUnmarshalJSONFromReadsItsValueFromEverySource(t *testing.T) {
 	})
 	const want = `["111111","222222","333333","000000"]`
 	expect.Equal(t, app.Do(http.MethodPost, "/x?query=111111", `{"body":"222222","list":["333333"]}`).Body, want)
-	expect.Contains(t, app.MCP(kicktest.Modern).Call("run", `{"query":"111111","body":"222222","list":["333333"]}`).Text, want)
+	expect.Contains(t, app.MCP(kicktest.Modern).Do("run", `{"query":"111111","body":"222222","list":["333333"]}`).Text, want)
 	expect.Equal(t, refusals(app, "/x?query=1", `{"body":{"Number":"1"}}`),
 		"query is not valid: a card has six digits\nbody is not valid: a JSON object does not fit there")
 	in, _ := schemasOf(t, app)
@@ -171,7 +171,7 @@ func TestRawValuesAndNumbersPassThroughWithEveryDigit(t *testing.T) {
 	app := serve(t, "/x", func(in both) both { return in })
 	const body = `{"raw":{"b":1.0,"a":[9007199254740993]},"number":1.50,"any":9007199254740993}`
 	expect.Equal(t, app.Do(http.MethodPost, "/x", body).Body, body)
-	expect.Equal(t, app.MCP(kicktest.Modern).Call("run", body).Text, body)
+	expect.Equal(t, app.MCP(kicktest.Modern).Do("run", body).Text, body)
 	expect.Equal(t, app.Do(http.MethodPost, "/x", `{}`).Body, `{"raw":null,"number":0,"any":null}`)
 }
 
@@ -191,7 +191,7 @@ func TestTheEmbedOptionPromotesAStructWithItsRulesAndWritesAMapsEntries(t *testi
 	app := serve(t, "/x", func(in input) output { return output{*in.Audit, map[string]int{"n": 1}} })
 	const want = `{"by":"ada","dry":true,"n":1}`
 	expect.Equal(t, app.Do(http.MethodPost, "/x?dry=1", `{"by":"ada"}`).Body, want)
-	expect.Equal(t, app.MCP(kicktest.Modern).Call("run", `{"by":"ada","dry":true}`).Text, want)
+	expect.Equal(t, app.MCP(kicktest.Modern).Do("run", `{"by":"ada","dry":true}`).Text, want)
 	expect.Equal(t, refusals(app, "/x", `{}`), "by is required")
 	_, out := schemasOf(t, app)
 	expect.Equal(t, out, `{"properties":{"by":{"type":"string"},"dry":{"type":"boolean"}},"required":["by","dry"],"type":"object"}`)
@@ -241,13 +241,13 @@ func TestAUUIDIsTextInEverySource(t *testing.T) {
 	members := fmt.Sprintf(`"body":%q,"pointer":%q,"keys":{%[1]q:1}}`, idA, idB)
 	whole := fmt.Sprintf(`{"path":%q,"query":[%[1]q,%q],`, idA, idB) + members
 	expect.Equal(t, app.Do(http.MethodPost, "/x/"+strings.ToUpper(idA)+"?query="+idA+"&query="+idB, "{"+members).Body, whole)
-	expect.Equal(t, app.MCP(kicktest.Modern).Call("run", whole).Text, whole)
+	expect.Equal(t, app.MCP(kicktest.Modern).Do("run", whole).Text, whole)
 
 	const must = " must be a UUID such as 3f2b8c1e-7a4d-4e9b-b6c5-0d1e2f3a4b5c"
 	expect.Equal(t, refusals(app, "/x/7?query=x", `{"body":7,"pointer":"`+idA+`","keys":{"k":1}}`),
 		"path"+must+"\nquery[0]"+must+"\nbody"+must+", not a number\nkeys.k has a name that"+must+"\npointer must be a version 4 UUID")
 	expect.Equal(t, refusals(app, "/x/"+idA+"?query="+idA+"&query="+idA, `{}`), "query must not hold the same item twice\nbody is required")
-	expect.Contains(t, app.MCP(kicktest.Modern).Call("run", `{"path":"7","body":"`+idA+`"}`).Text, "path", must)
+	expect.Contains(t, app.MCP(kicktest.Modern).Do("run", `{"path":"7","body":"`+idA+`"}`).Text, "path", must)
 
 	const schema = `{"format":"uuid","type":"string"}`
 	in, out := schemasOf(t, app)
@@ -267,7 +267,7 @@ func TestAUUIDCanBeTheWholeBodyAndTheWholeResult(t *testing.T) {
 	t.Parallel()
 	app := serve(t, "/x", func(id uuid.UUID) uuid.UUID { return id })
 	expect.Equal(t, app.Do(http.MethodPost, "/x", `"`+idA+`"`).Body, `"`+idA+`"`)
-	expect.Contains(t, app.MCP(kicktest.Modern).Call("run", `{"body":"`+idA+`"}`).Text, idA)
+	expect.Contains(t, app.MCP(kicktest.Modern).Do("run", `{"body":"`+idA+`"}`).Text, idA)
 	_, out := schemasOf(t, app)
 	expect.Contains(t, out, `"result":{"format":"uuid","type":"string"}`)
 }

@@ -24,7 +24,7 @@ func TestRoutesAtEveryStageAreServedTogether(t *testing.T) {
 		}
 	}
 	app.Do(http.MethodGet, "/books/0", nil).Problem(http.StatusUnprocessableEntity)
-	if book := kicktest.Call[fromecho.Book](app.MCP(kicktest.Modern), "get_book", `{"id":5}`); book.ID != 5 {
+	if book := app.MCP(kicktest.Modern).Call[fromecho.Book]("get_book", `{"id":5}`); book.ID != 5 {
 		t.Errorf("the tool gave %+v", book)
 	}
 }

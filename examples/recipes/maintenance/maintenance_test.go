@@ -39,9 +39,9 @@ func TestTheSwitchStopsWritesByRouteAndByTool(t *testing.T) {
 	session := app.MCP(kicktest.Modern)
 	for state, want := range map[bool]string{false: "false 200 200 false false", true: "true 503 200 true false"} {
 		on.Store(state)
-		got := fmt.Sprint(kicktest.Get[bool](app, "/maintenance"),
+		got := fmt.Sprint(app.Get[bool]("/maintenance"),
 			app.Do(http.MethodPost, "/api/v1/notes", nil).Status, app.Do(http.MethodPost, "/api/v1/login", nil).Status,
-			session.Call("write", nil).IsError, session.Call("read", nil).IsError)
+			session.Do("write", nil).IsError, session.Do("read", nil).IsError)
 		if got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}

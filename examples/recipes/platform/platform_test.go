@@ -32,10 +32,10 @@ func TestServicesFromOneBundleShareNoState(t *testing.T) {
 		app := kicktest.New(t, service.Modules(), service.Adapters()...)
 
 		app.Do(http.MethodGet, "/api/v1/me", nil).Problem(http.StatusUnauthorized)
-		kicktest.Get[string](app, "/health/ready")
-		kicktest.Get[string](app, "/docs")
+		app.Get[string]("/health/ready")
+		app.Get[string]("/docs")
 		ada := app.As(name + "-token")
-		if result := ada.MCP(kicktest.Modern).Call("whoami", nil); result.Text != "ada" {
+		if result := ada.MCP(kicktest.Modern).Do("whoami", nil); result.Text != "ada" {
 			t.Errorf("the tool gave %+v", result)
 		}
 		if left := ada.Do(http.MethodGet, "/api/v1/me", nil).Header.Get("RateLimit"); !strings.Contains(left, "r=598;") {

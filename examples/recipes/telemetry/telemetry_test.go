@@ -35,7 +35,7 @@ func TestTheEnvironmentSwitchesTracingOn(t *testing.T) {
 			t.Fatal(err)
 		}
 		app := kicktest.New(t, []kick.Module{fromecho.Module}, append(adapters, mcp.Adapter(mcp.Options{Name: "library"}))...)
-		app.MCP(kicktest.Modern).Call("get_book", `{"id":1}`)
+		app.MCP(kicktest.Modern).Do("get_book", `{"id":1}`)
 		if err := app.Shutdown(t.Context()); err != nil {
 			t.Fatal(err)
 		}

@@ -20,7 +20,7 @@ func start(t *testing.T) *kicktest.App {
 
 func balances(t *testing.T, app *kicktest.App, ada, bob int) {
 	t.Helper()
-	if a, b := kicktest.Get[int](app, "/api/v1/accounts/ada"), kicktest.Get[int](app, "/api/v1/accounts/bob"); a != ada || b != bob {
+	if a, b := app.Get[int]("/api/v1/accounts/ada"), app.Get[int]("/api/v1/accounts/bob"); a != ada || b != bob {
 		t.Errorf("ada has %d and bob %d, want %d and %d", a, b, ada, bob)
 	}
 }
@@ -34,12 +34,12 @@ func TestOnlyARequestThatSucceedsIsCommitted(t *testing.T) {
 		{From: "ada", To: "nobody", Amount: 1}: http.StatusInternalServerError, // the handler succeeds, and the commit fails
 	} {
 		app.Do(http.MethodPost, payments, payment).Problem(status)
-		if !session.Call("pay", payment).IsError {
+		if !session.Do("pay", payment).IsError {
 			t.Errorf("the tool paid %+v", payment)
 		}
 	}
 	balances(t, app, 100, 0)
-	session.Call("pay", transaction.Payment{From: "ada", To: "bob", Amount: 30})
+	session.Do("pay", transaction.Payment{From: "ada", To: "bob", Amount: 30})
 	balances(t, app, 70, 30)
 }
 

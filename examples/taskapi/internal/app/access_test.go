@@ -40,14 +40,14 @@ func TestToOthersATaskDoesNotExist(t *testing.T) {
 
 			session := other.MCP(era)
 			for _, tool := range []string{"get_task", "update_task", "delete_task", "duplicate_task"} {
-				fails(t, session.Call(tool, fields{"id": task.ID}), "404")
+				fails(t, session.Do(tool, fields{"id": task.ID}), "404")
 			}
-			equal(t, kicktest.Call[tasks.Deleted](session, "delete_done_tasks", nil).IDs, []int64{})
+			equal(t, session.Call[tasks.Deleted]("delete_done_tasks", nil).IDs, []int64{})
 			if _, err := session.SDK.ReadResource(t.Context(), &sdk.ReadResourceParams{URI: "tasks://1"}); err == nil {
 				t.Error("the resource was read")
 			}
 		}
-		equal(t, kicktest.Get[tasks.Task](ada, pathOf(task)), task)
+		equal(t, ada.Get[tasks.Task](pathOf(task)), task)
 	})
 }
 
@@ -64,7 +64,7 @@ func TestAReadOnlyTokenChangesNothing(t *testing.T) {
 				t.Errorf("%s was not refused", tool)
 			}
 		}
-		equal(t, kicktest.Call[tasks.Page](reader.MCP(era), "list_tasks", nil).Data, []tasks.Task{task})
+		equal(t, reader.MCP(era).Call[tasks.Page]("list_tasks", nil).Data, []tasks.Task{task})
 	})
 }
 
@@ -78,7 +78,7 @@ func TestOnlyAnAdminCountsTheTenantsTasks(t *testing.T) {
 		create(ada.As("bob-token"), fields{"title": "c"})
 		create(ada.WithHost("acme.test"), fields{"title": "d"})
 		ada.Do(http.MethodGet, stats, nil).Problem(403)
-		equal(t, kicktest.Get[tasks.Stats](ada.As("root-token"), stats).Users, []tasks.Usage{{User: "ada", Tasks: 2, Done: 1}, {User: "bob", Tasks: 1}})
+		equal(t, ada.As("root-token").Get[tasks.Stats](stats).Users, []tasks.Usage{{User: "ada", Tasks: 2, Done: 1}, {User: "bob", Tasks: 1}})
 	})
 }
 
@@ -101,7 +101,7 @@ func TestWithAListOfHostsNoOtherIsServed(t *testing.T) {
 	t.Parallel()
 	ada := startWith(t, env{"TASKAPI_TOKENS": users, "TASKAPI_HOSTS": "Acme.test, localhost:3000"}).As("ada-token")
 	for _, host := range []string{"acme.test:8080", "127.0.0.1", "[::1]:1"} {
-		kicktest.Call[tasks.Page](ada.WithHost(host).MCP(kicktest.Modern), "list_tasks", nil)
+		ada.WithHost(host).MCP(kicktest.Modern).Call[tasks.Page]("list_tasks", nil)
 	}
 	ada.WithHost("other.test").Do(http.MethodGet, tasks.Path, nil).Problem(403)
 	equal(t, ada.WithHost("other.test").Do(http.MethodPost, access.MCPPath, "{}").Status, 403)

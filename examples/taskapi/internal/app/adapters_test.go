@@ -20,8 +20,8 @@ func TestRoutesAndToolsShareAUsersRateLimit(t *testing.T) {
 		ada := startWith(t, env{"TASKAPI_TOKENS": users, "TASKAPI_RATE_LIMIT": "2"}).As("ada-token")
 		session := ada.MCP(era)
 		create(ada, fields{"title": "Tea"})
-		kicktest.Call[tasks.Task](session, "duplicate_task", fields{"id": 1}) // what it fetches is not counted again
-		fails(t, session.Call("list_tasks", nil), "rate_limited")
+		session.Call[tasks.Task]("duplicate_task", fields{"id": 1}) // what it fetches is not counted again
+		fails(t, session.Do("list_tasks", nil), "rate_limited")
 		ada.Do(http.MethodGet, tasks.Path, nil).Problem(429)
 		equal(t, titles(ada.As("bob-token"), ""), "")
 	})
@@ -58,7 +58,7 @@ func TestOnlyPagesOfTheListedOriginsMayCall(t *testing.T) {
 	}
 	page := ada.WithHeader("Origin", "https://app.test")
 	create(page, fields{"title": "By route"})
-	kicktest.Call[tasks.Task](page.MCP(kicktest.Modern), "create_task", fields{"title": "By tool"})
+	page.MCP(kicktest.Modern).Call[tasks.Task]("create_task", fields{"title": "By tool"})
 	ada.WithHeader("Origin", "https://other.test").Do(http.MethodPost, tasks.Path, fields{"title": "No"}).Problem(403)
 }
 
@@ -82,7 +82,7 @@ func TestAStuckRequestTimesOut(t *testing.T) {
 	t.Parallel()
 	ada := startWith(t, env{"TASKAPI_TOKENS": users, "TASKAPI_TIMEOUT": "20ms"}, di.Value[tasks.Store](stuckStore{})).As("ada-token")
 	ada.Do(http.MethodGet, tasks.Path+"/1", nil).Problem(504)
-	fails(t, ada.MCP(kicktest.Modern).Call("get_task", fields{"id": 1}), "timeout")
+	fails(t, ada.MCP(kicktest.Modern).Do("get_task", fields{"id": 1}), "timeout")
 }
 
 func TestTheServiceIsReadyOnlyWhileItsDatabaseCanBeRead(t *testing.T) {
@@ -115,7 +115,7 @@ func TestEveryOperationInTheDocsHasASummary(t *testing.T) {
 	type document struct {
 		Paths map[string]map[string]struct{ Summary string }
 	}
-	paths := kicktest.Get[document](sqlite.start(t), "/openapi.json").Paths
+	paths := sqlite.start(t).Get[document]("/openapi.json").Paths
 	equal(t, paths[tasks.Path]["post"].Summary, "Add a task")
 	for path, operations := range paths {
 		for method, operation := range operations {

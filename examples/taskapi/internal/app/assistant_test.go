@@ -23,7 +23,7 @@ func startAssistant(t *testing.T, model *aitest.Model) *kicktest.App {
 }
 
 func ask(a *kicktest.App, question fields) assistant.Answer {
-	return kicktest.Post[assistant.Answer](a, assistant.Path, question)
+	return a.Post[assistant.Answer](assistant.Path, question)
 }
 
 func TestThereIsNoAssistantWithoutAProvider(t *testing.T) {
@@ -37,7 +37,7 @@ func TestOneScopeRefusesAReaderOverHTTPOverMCPAndThroughTheAssistant(t *testing.
 		model := aitest.Script(aitest.Call("create_task", fields{"title": "agent"}), aitest.Echo, aitest.Call("create_task", fields{"title": "refused"}), aitest.Echo)
 		ada := startAssistant(t, model)
 		create(ada, fields{"title": "http"})
-		ada.MCP(era).Call("create_task", fields{"title": "mcp"})
+		ada.MCP(era).Do("create_task", fields{"title": "mcp"})
 		equal(t, ask(ada, fields{"message": "Add it"}).Calls, []assistant.Call{{Tool: "create_task", OK: true}})
 
 		reader := ada.As("ada-reads")

@@ -29,7 +29,7 @@ func TestAnAttachmentIsUploadedDownloadedAndDeleted(t *testing.T) {
 		ada := startWith(t, vars).As("ada-token")
 		task := create(ada, fields{"title": "Tea"})
 		path := upload(ada, "../list.txt", "green, black").Header.Get("Location")
-		equal(t, kicktest.Get[tasks.Attachments](ada, attachments).Data[0].Size, 12)
+		equal(t, ada.Get[tasks.Attachments](attachments).Data[0].Size, 12)
 
 		file := ada.Do(http.MethodGet, path, nil)
 		equal(t, file.Body, "green, black")
@@ -37,12 +37,12 @@ func TestAnAttachmentIsUploadedDownloadedAndDeleted(t *testing.T) {
 		equal(t, ada.WithHeader("Range", "bytes=0-4").Do(http.MethodGet, path, nil).Body, "green")
 		equal(t, ada.WithHeader("If-None-Match", file.Header.Get("ETag")).Do(http.MethodGet, path, nil).Status, http.StatusNotModified)
 
-		kicktest.Delete(ada, path)
+		ada.Delete(path)
 		ada.Do(http.MethodGet, path, nil).Problem(404)
 		ada.Do(http.MethodDelete, path, nil).Problem(404)
 
 		equal(t, upload(ada, "empty.txt", "").Status, http.StatusCreated)
-		kicktest.Delete(ada, pathOf(task))
+		ada.Delete(pathOf(task))
 		equal(t, execute(t, vars, `DELETE FROM attachments`), 0) // they went with their task
 	})
 }
@@ -77,7 +77,7 @@ func TestToOthersAnAttachmentDoesNotExist(t *testing.T) {
 		}
 		upload(ada.As("ada-reads"), "note.txt", "x").Problem(403)
 		ada.As("ada-reads").Do(http.MethodDelete, path, nil).Problem(403)
-		equal(t, kicktest.Get[string](ada, path), "private")
+		equal(t, ada.Get[string](path), "private")
 	})
 }
 
@@ -87,13 +87,13 @@ func TestToolsKeepTheSameAttachmentsAsTheRoutes(t *testing.T) {
 		ada := db.start(t)
 		create(ada, fields{"title": "Tea"})
 		session, first := ada.MCP(era), fields{"id": 1, "attachment": 1}
-		file := kicktest.Call[tasks.Attachment](session, "attach_file", fields{"id": 1, "file": []byte("green")})
-		equal(t, kicktest.Call[tasks.Attachments](session, "list_attachments", fields{"id": 1}).Data, []tasks.Attachment{file})
-		equal(t, kicktest.Get[string](ada, attachments+"/1"), "green")
-		equal(t, session.Call("get_attachment", first).Text, "green")
-		fails(t, ada.As("bob-token").MCP(era).Call("get_attachment", first), "404")
-		equal(t, session.Call("delete_attachment", first).IsError, false)
-		fails(t, session.Call("get_attachment", first), "404")
-		equal(t, kicktest.Call[tasks.Attachment](session, "attach_file", fields{"id": 1, "file": bytes.Repeat([]byte("x"), 1<<20)}).Size, 1<<20)
+		file := session.Call[tasks.Attachment]("attach_file", fields{"id": 1, "file": []byte("green")})
+		equal(t, session.Call[tasks.Attachments]("list_attachments", fields{"id": 1}).Data, []tasks.Attachment{file})
+		equal(t, ada.Get[string](attachments+"/1"), "green")
+		equal(t, session.Do("get_attachment", first).Text, "green")
+		fails(t, ada.As("bob-token").MCP(era).Do("get_attachment", first), "404")
+		equal(t, session.Do("delete_attachment", first).IsError, false)
+		fails(t, session.Do("get_attachment", first), "404")
+		equal(t, session.Call[tasks.Attachment]("attach_file", fields{"id": 1, "file": bytes.Repeat([]byte("x"), 1<<20)}).Size, 1<<20)
 	})
 }

@@ -48,7 +48,7 @@ func Test64WritersAllSucceed(t *testing.T) {
 			report(ada.Do(http.MethodPost, tasks.Path, fields{"title": "Kept"}).Status)
 			report(ada.Do(http.MethodDelete, created.Header.Get("Location"), nil).Status)
 		}), map[int]int{201: 2 * writers, 200: 2 * writers, 204: writers})
-		equal(t, *kicktest.Get[tasks.Page](services[1], tasks.Path+"?q=kept").Meta.Total, writers)
+		equal(t, *services[1].Get[tasks.Page](tasks.Path + "?q=kept").Meta.Total, writers)
 	})
 }
 

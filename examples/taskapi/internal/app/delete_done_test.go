@@ -28,12 +28,12 @@ func TestABulkDeleteNeedsAYes(t *testing.T) {
 		answering := func(value any, err error) *kicktest.Session {
 			return ada.MCP(era, kicktest.Answering(func(string) (any, error) { return value, err }))
 		}
-		fails(t, answering(fields{"confirm": false}, nil).Call("delete_done_tasks", nil), "declined")
-		fails(t, answering(nil, mcp.ErrDeclined).Call("delete_done_tasks", nil), "declined")
-		fails(t, answering(nil, mcp.ErrCancelled).Call("delete_done_tasks", nil), "cancelled")
+		fails(t, answering(fields{"confirm": false}, nil).Do("delete_done_tasks", nil), "declined")
+		fails(t, answering(nil, mcp.ErrDeclined).Do("delete_done_tasks", nil), "declined")
+		fails(t, answering(nil, mcp.ErrCancelled).Do("delete_done_tasks", nil), "cancelled")
 		equal(t, titles(ada, ""), "open home work")
 
-		equal(t, kicktest.Call[tasks.Deleted](answering(fields{"confirm": true}, nil), "delete_done_tasks", fields{"tag": "home"}).IDs, []int64{2})
+		equal(t, answering(fields{"confirm": true}, nil).Call[tasks.Deleted]("delete_done_tasks", fields{"tag": "home"}).IDs, []int64{2})
 		equal(t, titles(ada, ""), "open work")
 	})
 }
@@ -47,11 +47,11 @@ func TestAYesDoesNotCoverATaskThatWasNotShown(t *testing.T) {
 		}
 		first := ada.Do(http.MethodPost, deleteDone, nil)
 
-		kicktest.Patch[tasks.Task](ada, tasks.Path+"/25", fields{"done": false}) // the count stays the same
+		ada.Patch[tasks.Task](tasks.Path+"/25", fields{"done": false}) // the count stays the same
 		create(ada, fields{"title": "new", "done": true})
 		second := agree(ada, first)
 		equal(t, strings.Contains(second.Body, "#24, #26"), true)
-		equal(t, *kicktest.Get[tasks.Page](ada, tasks.Path).Meta.Total, 26)
+		equal(t, *ada.Get[tasks.Page](tasks.Path).Meta.Total, 26)
 
 		equal(t, agree(ada, second).Status, http.StatusOK)
 		equal(t, titles(ada, ""), "old")

@@ -20,7 +20,7 @@ func TestAWriteThatNamesAnOldVersionChangesNothing(t *testing.T) {
 		ada.WithHeader("If-Match", old).Do(http.MethodPatch, path, fields{"title": "Lost"}).Problem(412)
 		ada.WithHeader("If-Match", old).Do(http.MethodDelete, path, nil).Problem(412)
 		equal(t, titles(ada, ""), "Milk")
-		kicktest.Delete(ada.WithHeader("If-Match", changed.Header.Get("ETag")), path)
+		ada.WithHeader("If-Match", changed.Header.Get("ETag")).Delete(path)
 	})
 }
 
@@ -28,10 +28,10 @@ func TestAToolTakesTheVersionAsAnArgument(t *testing.T) {
 	t.Parallel()
 	eachStoreAndEra(t, func(t *testing.T, db store, era kicktest.Era) {
 		session := db.start(t).MCP(era)
-		old := kicktest.Call[tasks.Task](session, "create_task", fields{"title": "Tea"})
-		changed := kicktest.Call[tasks.Task](session, "update_task", fields{"id": 1, "etag": old.ETag, "done": true})
-		fails(t, session.Call("update_task", fields{"id": 1, "etag": old.ETag, "title": "Lost"}), "412")
-		fails(t, session.Call("delete_task", fields{"id": 1, "etag": old.ETag}), "412")
-		equal(t, session.Call("delete_task", fields{"id": 1, "etag": changed.ETag}).IsError, false)
+		old := session.Call[tasks.Task]("create_task", fields{"title": "Tea"})
+		changed := session.Call[tasks.Task]("update_task", fields{"id": 1, "etag": old.ETag, "done": true})
+		fails(t, session.Do("update_task", fields{"id": 1, "etag": old.ETag, "title": "Lost"}), "412")
+		fails(t, session.Do("delete_task", fields{"id": 1, "etag": old.ETag}), "412")
+		equal(t, session.Do("delete_task", fields{"id": 1, "etag": changed.ETag}).IsError, false)
 	})
 }

@@ -41,10 +41,10 @@ func TestTheFeedHasTheCallersOwnChangesByRouteAndByTool(t *testing.T) {
 
 		task := create(ada, fields{"title": "Tea"})
 		equal(t, next(), `event: created data: {"ids":[3]}`)
-		kicktest.Call[tasks.Task](ada.MCP(kicktest.Modern), "update_task", fields{"id": task.ID, "done": true})
+		ada.MCP(kicktest.Modern).Call[tasks.Task]("update_task", fields{"id": task.ID, "done": true})
 		equal(t, next(), `event: updated data: {"ids":[3]}`)
 		ada.WithHeader("If-Match", `"old"`).Do(http.MethodPatch, pathOf(task), fields{"done": false}).Problem(412)
-		kicktest.Delete(ada, pathOf(task))
+		ada.Delete(pathOf(task))
 		equal(t, next(), `event: deleted data: {"ids":[3]}`)
 
 		equal(t, ada.Shutdown(t.Context()), nil)

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/kickgo/kickgo/examples/taskapi/internal/tasks"
-	"github.com/kickgo/kickgo/kick/kicktest"
 )
 
 func TestATaskIsCreatedReadChangedAndDeleted(t *testing.T) {
@@ -55,6 +54,6 @@ func TestBadInputNamesItsField(t *testing.T) {
 				equal(t, ada.Do(http.MethodPatch, pathOf(task), body).Problem(422).Errors[0].Field, field)
 			}
 		}
-		equal(t, kicktest.Get[tasks.Page](ada, tasks.Path).Data, []tasks.Task{task})
+		equal(t, ada.Get[tasks.Page](tasks.Path).Data, []tasks.Task{task})
 	})
 }

@@ -30,7 +30,7 @@ func TestAListIsFilteredSearchedSortedAndPaged(t *testing.T) {
 		} {
 			equal(t, query+" "+titles(ada, query), query+" "+want)
 		}
-		equal(t, kicktest.Get[tasks.Page](ada, tasks.Path+"?limit=2").Meta, paging.Meta{Page: 1, Pages: new(int64(2)), Limit: 2, Total: new(int64(3)), HasMore: true})
+		equal(t, ada.Get[tasks.Page](tasks.Path+"?limit=2").Meta, paging.Meta{Page: 1, Pages: new(int64(2)), Limit: 2, Total: new(int64(3)), HasMore: true})
 		for _, query := range []string{"?sort=owner", "?owner=bob", "?limit=101", "?due_by=soon"} {
 			ada.Do(http.MethodGet, tasks.Path+query, nil).Problem(422)
 		}
@@ -41,9 +41,9 @@ func TestAToolListsAsTheRouteDoes(t *testing.T) {
 	t.Parallel()
 	eachStoreAndEra(t, func(t *testing.T, db store, era kicktest.Era) {
 		ada := withThreeTasks(t, db)
-		page := kicktest.Call[tasks.Page](ada.MCP(era), "list_tasks", fields{"q": "in", "sort": "title", "limit": 1})
-		equal(t, page, kicktest.Get[tasks.Page](ada, tasks.Path+"?q=in&sort=title&limit=1"))
+		page := ada.MCP(era).Call[tasks.Page]("list_tasks", fields{"q": "in", "sort": "title", "limit": 1})
+		equal(t, page, ada.Get[tasks.Page](tasks.Path+"?q=in&sort=title&limit=1"))
 		equal(t, page.Data[0].Title, "airing")
-		fails(t, ada.MCP(era).Call("list_tasks", fields{"sort": "owner"}), "sort")
+		fails(t, ada.MCP(era).Do("list_tasks", fields{"sort": "owner"}), "sort")
 	})
 }

@@ -48,7 +48,7 @@ var noConsole = app.Console{Out: io.Discard}
 const users = "ada:ada-token, ada/read:ada-reads, bob:bob-token, root/admin:root-token"
 
 func create(a *kicktest.App, task fields) tasks.Task {
-	return kicktest.Post[tasks.Task](a, tasks.Path, task)
+	return a.Post[tasks.Task](tasks.Path, task)
 }
 
 func pathOf(task tasks.Task) string { return fmt.Sprint(tasks.Path, "/", task.ID) }
@@ -56,7 +56,7 @@ func pathOf(task tasks.Task) string { return fmt.Sprint(tasks.Path, "/", task.ID
 // titles returns those of the first page that query picks.
 func titles(a *kicktest.App, query string) string {
 	var all []string
-	for _, task := range kicktest.Get[tasks.Page](a, tasks.Path+query).Data {
+	for _, task := range a.Get[tasks.Page](tasks.Path + query).Data {
 		all = append(all, task.Title)
 	}
 	return strings.Join(all, " ")

@@ -23,20 +23,20 @@ func TestTheToolsKeepTheSameTasksAsTheRoutes(t *testing.T) {
 			strings.Fields("attach_file create_task delete_attachment delete_done_tasks delete_task duplicate_task get_attachment get_task list_attachments list_tasks update_task"))
 
 		session := ada.MCP(era)
-		fails(t, session.Call("create_task", fields{"title": ""}), "title")
-		task := kicktest.Call[tasks.Task](session, "create_task", fields{"title": "Tea", "due": "2027-01-31"})
-		equal(t, kicktest.Get[tasks.Task](ada, pathOf(task)), task)
+		fails(t, session.Do("create_task", fields{"title": ""}), "title")
+		task := session.Call[tasks.Task]("create_task", fields{"title": "Tea", "due": "2027-01-31"})
+		equal(t, ada.Get[tasks.Task](pathOf(task)), task)
 
-		done := kicktest.Call[tasks.Task](session, "update_task", fields{"id": task.ID, "done": true, "due": nil})
+		done := session.Call[tasks.Task]("update_task", fields{"id": task.ID, "done": true, "due": nil})
 		task.Done, task.ETag = true, done.ETag
 		equal(t, done, task)
-		cleared := kicktest.Call[tasks.Task](session, "update_task", fields{"id": task.ID, "clear": []string{"due"}})
+		cleared := session.Call[tasks.Task]("update_task", fields{"id": task.ID, "clear": []string{"due"}})
 		task.Due, task.ETag = nil, cleared.ETag
 		equal(t, cleared, task)
-		equal(t, kicktest.Call[tasks.Task](session, "get_task", fields{"id": task.ID}), task)
-		equal(t, kicktest.Call[tasks.Page](session, "list_tasks", fields{"done": true}).Data, []tasks.Task{task})
+		equal(t, session.Call[tasks.Task]("get_task", fields{"id": task.ID}), task)
+		equal(t, session.Call[tasks.Page]("list_tasks", fields{"done": true}).Data, []tasks.Task{task})
 
-		equal(t, session.Call("delete_task", fields{"id": task.ID}).IsError, false)
+		equal(t, session.Do("delete_task", fields{"id": task.ID}).IsError, false)
 		equal(t, titles(ada, ""), "")
 	})
 }
@@ -46,11 +46,11 @@ func TestADuplicateIsAnOpenCopyInTheCallersTenant(t *testing.T) {
 	eachStoreAndEra(t, func(t *testing.T, db store, era kicktest.Era) {
 		ada := db.start(t).WithHost("acme.test")
 		create(ada, fields{"title": "Bins", "priority": 0, "tags": []string{"home"}, "due": "2027-01-04", "done": true})
-		got := kicktest.Call[tasks.Task](ada.MCP(era), "duplicate_task", fields{"id": 1, "due": "2027-01-11"})
+		got := ada.MCP(era).Call[tasks.Task]("duplicate_task", fields{"id": 1, "due": "2027-01-11"})
 		want := tasks.Task{ID: 2, Title: "Bins", Tags: []string{"home"}, Due: new("2027-01-11"), ETag: got.ETag}
 		equal(t, got, want)
-		equal(t, kicktest.Get[tasks.Task](ada, pathOf(want)), want)
-		equal(t, kicktest.Call[tasks.Task](ada.MCP(era), "duplicate_task", fields{"id": 1}).Due, nil)
+		equal(t, ada.Get[tasks.Task](pathOf(want)), want)
+		equal(t, ada.MCP(era).Call[tasks.Task]("duplicate_task", fields{"id": 1}).Due, nil)
 	})
 }
 
@@ -83,7 +83,7 @@ func hears(t *testing.T, listener, writer *kicktest.App, era kicktest.Era, task 
 	})
 	equal(t, session.SDK.Subscribe(t.Context(), &sdk.SubscribeParams{URI: uri}), nil)
 	eventually(t, func() bool {
-		kicktest.Patch[tasks.Task](writer, pathOf(task), fields{"done": true})
+		writer.Patch[tasks.Task](pathOf(task), fields{"done": true})
 		return heard.Load() == uri
 	})
 }

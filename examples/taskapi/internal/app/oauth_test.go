@@ -40,11 +40,11 @@ func TestAnIssuedTokenWorksOnlyAtItsTenant(t *testing.T) {
 	kicktest.EachEra(t, func(t *testing.T, era kicktest.Era) {
 		issuer, issue := startIssuer(t)
 		acme := startWith(t, env{"TASKAPI_ISSUER": issuer, "TASKAPI_HOSTS": "acme.test,globex.test"}).WithHost("acme.test")
-		metadata := kicktest.Get[fields](acme, "/.well-known/oauth-protected-resource"+access.MCPPath)
+		metadata := acme.Get[fields]("/.well-known/oauth-protected-resource" + access.MCPPath)
 		equal[any](t, metadata["authorization_servers"], []any{issuer})
 
 		ada := acme.As(issue(metadata["resource"].(string), access.Write))
-		kicktest.Call[tasks.Task](ada.MCP(era), "create_task", fields{"title": "Tea"})
+		ada.MCP(era).Call[tasks.Task]("create_task", fields{"title": "Tea"})
 		equal(t, titles(ada, ""), "Tea")
 		equal(t, titles(acme.As(issue("http://acme.test", access.Read)), ""), "Tea")
 
@@ -62,6 +62,6 @@ func TestWithNoListOfHostsIssuedTokensWorkOnlyOnThisMachine(t *testing.T) {
 	t.Parallel()
 	issuer, issue := startIssuer(t)
 	service := startWith(t, env{"TASKAPI_ISSUER": issuer})
-	kicktest.Call[tasks.Page](service.As(issue("http://localhost"+access.MCPPath, access.Read)).MCP(kicktest.Modern), "list_tasks", nil)
+	service.As(issue("http://localhost"+access.MCPPath, access.Read)).MCP(kicktest.Modern).Call[tasks.Page]("list_tasks", nil)
 	service.WithHost("other.test").As(issue("http://other.test", access.Read)).Do(http.MethodGet, tasks.Path, nil).Problem(401)
 }

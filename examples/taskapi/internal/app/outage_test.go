@@ -49,8 +49,8 @@ func TestWhilePostgresIsAwayCallsSaySoAndThenItRecovers(t *testing.T) {
 				refused(http.MethodGet, pathOf(task), nil),
 				refused(http.MethodPost, tasks.Path, fields{"title": "Refused"}),
 				refused(http.MethodDelete, pathOf(task), nil),
-				func() { fails(t, session.Call("create_task", fields{"title": "Refused"}), "database_unavailable") },
-				func() { fails(t, session.Call("duplicate_task", fields{"id": task.ID}), "database_unavailable") },
+				func() { fails(t, session.Do("create_task", fields{"title": "Refused"}), "database_unavailable") },
+				func() { fails(t, session.Do("duplicate_task", fields{"id": task.ID}), "database_unavailable") },
 				func() {
 					_, err := session.SDK.ReadResource(t.Context(), &sdk.ReadResourceParams{URI: "tasks://1"})
 					equal(t, fmt.Sprint(strings.Contains(fmt.Sprint(err), "unavailable"), err), fmt.Sprint(true, err))
@@ -108,7 +108,7 @@ func TestACommitThatGetsNoAnswerIsNotCalledAFailure(t *testing.T) {
 
 	together(2, func(i int, _ func(int)) {
 		if i == 0 {
-			fails(t, session.Call("update_task", fields{"id": first.ID, "title": "Milk"}), "may or may not")
+			fails(t, session.Do("update_task", fields{"id": first.ID, "title": "Milk"}), "may or may not")
 			return
 		}
 		answer := ada.Do(http.MethodPatch, pathOf(second), fields{"title": "Milk"})
@@ -137,7 +137,7 @@ func TestAChangeIsAnnouncedAfterItsCommitEvenIfTheCallerHasGone(t *testing.T) {
 	}()
 	eventually(t, waiting)
 	hangUp()
-	kicktest.Delete(ada, pathOf(other)) // whose news is the first
+	ada.Delete(pathOf(other)) // whose news is the first
 	equal(t, next(), `event: deleted data: {"ids":[2]}`)
 
 	release()

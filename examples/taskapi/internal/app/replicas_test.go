@@ -30,7 +30,7 @@ func TestReplicasShareTheFeedAndResourceNotices(t *testing.T) {
 	here, there := watch(t, a), watch(t, b)
 	create(a.As("bob-token"), fields{"title": "Not hers"})
 	task := create(a, fields{"title": "Tea"})
-	kicktest.Patch[tasks.Task](a, pathOf(task), fields{"done": true})
+	a.Patch[tasks.Task](pathOf(task), fields{"done": true})
 	for _, next := range []func() string{here, there} {
 		equal(t, next(), `event: created data: {"ids":[2]}`)
 		equal(t, next(), `event: updated data: {"ids":[2]}`)

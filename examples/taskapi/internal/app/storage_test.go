@@ -16,7 +16,6 @@ import (
 	"github.com/kickgo/kickgo/examples/taskapi/internal/tenant"
 	"github.com/kickgo/kickgo/kick"
 	"github.com/kickgo/kickgo/kick/di"
-	"github.com/kickgo/kickgo/kick/kicktest"
 )
 
 var (
@@ -79,7 +78,7 @@ func TestServicesThatShareADatabaseStartAndWriteTogether(t *testing.T) {
 			})
 		}
 		running.Wait()
-		page := kicktest.Get[tasks.Page](startWith(t, vars).As("ada-token"), tasks.Path)
+		page := startWith(t, vars).As("ada-token").Get[tasks.Page](tasks.Path)
 		equal(t, *page.Meta.Total, 1+services*writers*writes)
 		equal(t, page.Data[0].Priority, services*writers*writes) // no update was lost
 	})
@@ -126,12 +125,12 @@ func TestAFileWithTheSecondSchemaOpensWhole(t *testing.T) {
 		INSERT INTO attachments VALUES (1, 7, 'note.txt', 'text/plain', CAST('green' AS BLOB))`)
 
 	ada := startWith(t, vars).As("ada-token")
-	got := kicktest.Get[tasks.Task](ada, tasks.Path+"/7")
+	got := ada.Get[tasks.Task](tasks.Path + "/7")
 	equal(t, got, tasks.Task{ID: 7, Title: "École", Tags: []string{"a"}, Due: new("2027-01-31"), Done: true, ETag: got.ETag})
-	equal(t, kicktest.Get[string](ada, tasks.Path+"/7/attachments/1"), "green")
+	equal(t, ada.Get[string](tasks.Path+"/7/attachments/1"), "green")
 	equal(t, titles(ada, "?q=école"), "École")
 	equal(t, titles(ada, "?sort=title"), "B\x00 École")
-	equal(t, kicktest.Patch[tasks.Task](ada, tasks.Path+"/8", fields{"done": true}).Title, "B\x00")
+	equal(t, ada.Patch[tasks.Task](tasks.Path+"/8", fields{"done": true}).Title, "B\x00")
 	equal(t, create(ada, fields{"title": "New"}).ID, 10)
 }
 
@@ -144,7 +143,7 @@ func TestWhatAProcessOfTheSecondSchemaWritesIsSearchedAndSorted(t *testing.T) {
 	execute(t, vars, `
 		INSERT INTO tasks (tenant, owner, title, priority, tags, due, done) VALUES ('localhost', 'ada', 'Straße', 0, '[]', NULL, 0);
 		UPDATE tasks SET title = 'Zürich' WHERE id = 1`)
-	kicktest.Patch[tasks.Task](ada, tasks.Path+"/2", fields{"title": "MANGO"})
+	ada.Patch[tasks.Task](tasks.Path+"/2", fields{"title": "MANGO"})
 
 	for query, want := range map[string]string{"q=strasse": "Straße", "q=ZÜR": "Zürich", "q=apple": "", "q=mango": "MANGO", "sort=title": "MANGO Straße Zürich"} {
 		equal(t, titles(ada, "?"+query), want)

@@ -19,7 +19,7 @@ func TestTitlesAreSortedAndSearchedWithoutCaseInAnyScript(t *testing.T) {
 		for _, title := range []string{"Zoo", "École", "b", "éclair", "a_b", "B", "a-z", "Straße", "ЧАЙ", `5%!\`, "Cafe\u0301", "🍵", "ΟΔΟΣ", "old"} {
 			create(ada, fields{"title": title})
 		}
-		kicktest.Patch[tasks.Task](ada, tasks.Path+"/14", fields{"title": "AXB"})
+		ada.Patch[tasks.Task](tasks.Path+"/14", fields{"title": "AXB"})
 		equal(t, titles(ada, "?sort=title"), "5%!\\ a-z a_b AXB b B Cafe\u0301 Straße Zoo éclair École ΟΔΟΣ ЧАЙ 🍵")
 		for words, want := range map[string]string{
 			"ÉC": "École éclair", "чай": "ЧАЙ", "STRASSE": "Straße", "café": "Cafe\u0301", "οδος": "ΟΔΟΣ", "🍵": "🍵",
@@ -37,7 +37,7 @@ func TestTagsMatchExactlyAndTasksWithNoDateComeLast(t *testing.T) {
 		create(ada, fields{"title": "never"})
 		create(ada, fields{"title": "last", "due": "9999-12-31", "tags": tags})
 		create(ada, fields{"title": "first", "due": "0000-01-01"})
-		equal(t, kicktest.Get[tasks.Task](ada, tasks.Path+"/2").Tags, tags)
+		equal(t, ada.Get[tasks.Task](tasks.Path+"/2").Tags, tags)
 		for query, want := range map[string]string{
 			"?sort=due": "first last never", "?sort=-due": "last first never", "?due_by=0000-01-01": "first", "?sort=due&limit=2&page=2": "never",
 			"?tag=É": "last", "?tag=é": "", "?tag=%22%5C": "last", "?tag=1": "last", "?tag=null": "last", "?tag=%25": "", "?page=1000000&limit=100": "",
@@ -91,7 +91,7 @@ func TestUsersAreCountedInTheOrderOfTheirNamesBytes(t *testing.T) {
 		for _, token := range []string{"1", "2", "3"} {
 			create(service.As(token), fields{"title": "Tea"})
 		}
-		equal(t, kicktest.Get[tasks.Stats](service.As("1"), "/api/v1/admin/stats").Users,
+		equal(t, service.As("1").Get[tasks.Stats]("/api/v1/admin/stats").Users,
 			[]tasks.Usage{{User: "ADA", Tasks: 1}, {User: "Bob", Tasks: 1}, {User: "ada", Tasks: 1}})
 	})
 }
@@ -112,6 +112,6 @@ func TestAnIDHas64Bits(t *testing.T) {
 		const id = 1<<53 + 1 // which a float cannot hold
 		equal(t, create(ada, fields{"title": "Late", "done": true}).ID, id)
 		agreeing := ada.MCP(kicktest.Modern, kicktest.Answering(func(string) (any, error) { return fields{"confirm": true}, nil }))
-		equal(t, kicktest.Call[tasks.Deleted](agreeing, "delete_done_tasks", nil).IDs, []int64{id})
+		equal(t, agreeing.Call[tasks.Deleted]("delete_done_tasks", nil).IDs, []int64{id})
 	})
 }
