@@ -69,7 +69,7 @@ func writeDocument(o Options, endpoints []*endpoint, issuer string) ([]byte, err
 		path, pathFault := paths.of(e.Route)
 		security, securityFault := schemes.of(e.Route)
 		faults = append(faults, pathFault, securityFault)
-		text, _ := e.Route.Meta[description]()
+		text, _ := e.Meta[description]()
 		if doc.Paths[path.text] == nil {
 			doc.Paths[path.text] = map[string]*operation{}
 		}

@@ -51,7 +51,7 @@ func newEndpoint(route routing.Route, module string) (*endpoint, error) {
 }
 
 func (e *endpoint) readInput() (err error) {
-	declared, ok := e.Route.Meta[accepts]()
+	declared, ok := e.Meta[accepts]()
 	switch r := inner(e.Route); {
 	case ok && r.Plan != nil:
 		return boot.Faultf("openapi.Accepts is for a raw handler, and this one takes a %s", r.In).Fixf("remove it")
@@ -62,7 +62,7 @@ func (e *endpoint) readInput() (err error) {
 }
 
 func (e *endpoint) readOutcomes() error {
-	r, declared := inner(e.Route), e.Route.AllMeta[outcome]()
+	r, declared := inner(e.Route), e.AllMeta[outcome]()
 	if r.Reply != pipeline.ReplyUnknown || len(declared) == 0 {
 		e.outcomes = []outcome{{status: r.Status, reply: r.Reply, out: r.Out, event: r.Event, output: cmp.Or(r.Output, r.EventData)}}
 	}
@@ -87,18 +87,18 @@ func (e *endpoint) readOutcomes() error {
 
 func (e *endpoint) checkOptions() error {
 	var faults []error
-	for _, r := range e.Route.AllMeta[refusal]() {
+	for _, r := range e.AllMeta[refusal]() {
 		if r.status < 400 || r.status > 599 {
 			faults = append(faults, boot.Faultf("openapi.Problem has the status %d, which is not from 400 to 599", r.status).
 				Fixf("for a success, use openapi.Returns"))
 		}
 	}
-	for _, text := range slices.Concat(e.Route.AllMeta[produces]()...) {
+	for _, text := range slices.Concat(e.AllMeta[produces]()...) {
 		if media, _, err := mime.ParseMediaType(text); err != nil || !strings.Contains(media, "/") {
 			faults = append(faults, boot.Faultf("openapi.Produces has %q, which is not a media type such as text/csv", text))
 		}
 	}
-	for _, s := range e.Route.AllMeta[Scheme]() {
+	for _, s := range e.AllMeta[Scheme]() {
 		faults = append(faults, s.check())
 	}
 	return errors.Join(faults...)

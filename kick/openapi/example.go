@@ -21,7 +21,7 @@ type example struct {
 func (e *endpoint) readExamples() error {
 	e.requests, e.results = examples{}, examples{}
 	var faults []error
-	for _, given := range e.Route.AllMeta[Example]() {
+	for _, given := range e.AllMeta[Example]() {
 		name := cmp.Or(given.Name, "example")
 		fail := func(part string, err error) {
 			if err != nil {

@@ -32,7 +32,7 @@ type (
 
 func (e *endpoint) responses(types *components, secured bool) responses {
 	all := responses{"default": failure(types, http.StatusInternalServerError, "Any other problem.")}
-	for _, r := range slices.Concat(e.inputRefusals(), e.conditionRefusals(), e.guardRefusals(secured), e.Route.AllMeta[refusal]()) {
+	for _, r := range slices.Concat(e.inputRefusals(), e.conditionRefusals(), e.guardRefusals(secured), e.AllMeta[refusal]()) {
 		key := strconv.Itoa(r.status)
 		var s schema.Schema
 		if all[key] != nil {
@@ -82,7 +82,7 @@ func (e *endpoint) content(types *components, o outcome) map[string]media {
 	case o.out == reflect.TypeFor[[]byte]():
 		fallback = bytesType
 	}
-	declared, _ := e.Route.Meta[produces]()
+	declared, _ := e.Meta[produces]()
 	if len(declared) == 0 {
 		declared = produces{fallback}
 	}
