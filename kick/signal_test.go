@@ -66,7 +66,7 @@ func startChild(t *testing.T, mode string) *child {
 
 	res, err := (&http.Client{Transport: &http.Transport{DisableKeepAlives: true}}).Get(listening.URL)
 	expect.NoError(t, err)
-	t.Cleanup(func() { res.Body.Close() })
+	t.Cleanup(func() { _ = res.Body.Close() })
 	c.body = bufio.NewReader(res.Body)
 	return c
 }
