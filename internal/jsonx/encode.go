@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"reflect"
-	"sync"
 
 	v1 "github.com/goccy/go-json"
 	"github.com/goccy/go-json/jsontext"
@@ -15,10 +14,10 @@ import (
 )
 
 // Marshal returns v as JSON.
-func Marshal(v any) ([]byte, error) { return json.Marshal(v, optionsFor(v)) }
+func Marshal(v any) ([]byte, error) { return json.Marshal(v, optionsFor[needOf(v, 0)]) }
 
 // Write writes v as JSON in one call to w, or not at all.
-func Write(w io.Writer, v any) error { return json.MarshalWrite(w, v, optionsFor(v)) }
+func Write(w io.Writer, v any) error { return json.MarshalWrite(w, v, optionsFor[needOf(v, 0)]) }
 
 // Output is encoding/json's, but nil slices and maps are [] and {}, and HTML characters are
 // not escaped. Each library has its own type for options.
@@ -29,13 +28,17 @@ var (
 	standard = std.JoinOptions(stdv1.DefaultOptionsV1(),
 		std.FormatNilSliceAsNull(false), std.FormatNilMapAsNull(false),
 		stdtext.EscapeForHTML(false), stdtext.EscapeForJS(false))
-	bridged = json.JoinOptions(plain, json.WithMarshalers(json.MarshalToFunc(bridge)))
+	optionsFor = [...]json.Options{
+		nothing:   plain,
+		methods:   json.JoinOptions(plain, json.WithMarshalers(json.MarshalToFunc(bridge[std.MarshalerTo]))),
+		eachValue: json.JoinOptions(plain, json.WithMarshalers(json.MarshalToFunc(bridgeIfNeeded))),
+	}
 )
 
-// bridge has the standard library write a value that has MarshalJSONTo. The JSON library does
-// not call a method that takes the standard encoder, and would write the value field by field.
+// bridge has the standard library write a value. The JSON library knows neither the standard
+// encoder nor the standard raw value, and would write a type with MarshalJSONTo field by field.
 // Bridge also gets the values that have no address, so a method on a pointer runs for those too.
-func bridge(enc *jsontext.Encoder, v std.MarshalerTo) error {
+func bridge[Pointer any](enc *jsontext.Encoder, v Pointer) error {
 	if reflect.TypeOf(v).Elem() == numberType {
 		return errors.ErrUnsupported
 	}
@@ -50,42 +53,9 @@ func bridge(enc *jsontext.Encoder, v std.MarshalerTo) error {
 	return enc.WriteValue(data)
 }
 
-var (
-	numberType  = reflect.TypeFor[stdv1.Number]() // has MarshalJSONTo, but the JSON library knows it
-	marshalerTo = reflect.TypeFor[std.MarshalerTo]()
-	optionsOf   sync.Map // by reflect.Type
-)
-
-// optionsFor spares the types that cannot need the bridge its cost.
-func optionsFor(v any) json.Options {
-	t := reflect.TypeOf(v)
-	if known, ok := optionsOf.Load(t); ok {
-		return known.(json.Options)
+func bridgeIfNeeded(enc *jsontext.Encoder, pointer any) error {
+	if needsOf(reflect.TypeOf(pointer).Elem()).own == nothing {
+		return errors.ErrUnsupported
 	}
-	options := plain
-	if t != nil && mayNeedBridge(t, map[reflect.Type]bool{}) {
-		options = bridged
-	}
-	optionsOf.Store(t, options)
-	return options
-}
-
-func mayNeedBridge(t reflect.Type, seen map[reflect.Type]bool) bool {
-	if seen[t] || t == numberType {
-		return false
-	}
-	if seen[t] = true; t.Kind() == reflect.Interface || reflect.PointerTo(t).Implements(marshalerTo) {
-		return true
-	}
-	switch t.Kind() {
-	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
-		return mayNeedBridge(t.Elem(), seen)
-	case reflect.Struct:
-		for f := range t.Fields() {
-			if (f.IsExported() || f.Anonymous) && mayNeedBridge(f.Type, seen) {
-				return true
-			}
-		}
-	}
-	return false
+	return bridge(enc, pointer)
 }

@@ -106,6 +106,58 @@ func TestMarshalJSONToWritesItsValueWhereverThatIs(t *testing.T) {
 	expect.Contains(t, string(expect.Must(p.MarshalJSON())), `"card":"*56"`)
 }
 
+// A grade is a byte that is written as a letter.
+type grade uint8
+
+func (g grade) MarshalJSONTo(enc *jsontext.Encoder) error {
+	return enc.WriteToken(jsontext.String(string(rune('A' + g))))
+}
+
+func TestASliceOfBytesThatHaveMarshalJSONToIsAList(t *testing.T) {
+	t.Parallel()
+	type report struct {
+		Grades []grade
+		Scan   []byte
+		Pins   map[string]pin
+	}
+	app := serve(t, "/x", func(routing.None) report { return report{[]grade{0, 2}, []byte("hi"), map[string]pin{"a": {"1234"}}} })
+	const want = `{"Grades":["A","C"],"Scan":"aGk=","Pins":{"a":"hidden"}}`
+	expect.Equal(t, app.Do(http.MethodPost, "/x", nil).Body, want)
+	_, out := schemasOf(t, app)
+	expect.NoError(t, validator(expect.Must(schemaFrom(out)))([]byte(want)))
+}
+
+func TestAnUntypedResultFollowsTheMethodsAndTagsOfWhatItHolds(t *testing.T) {
+	t.Parallel()
+	type open struct {
+		ID   int            `json:"id"`
+		Rest jsontext.Value `json:",embed"`
+	}
+	for want, held := range map[string]any{
+		`{"id":1,"a":2}`: open{1, jsontext.Value(`{"a":2}`)},
+		`["B"]`:          []grade{1},
+		`"*56"`:          card{"123456"},
+		`"hidden"`:       pin{"1234"},
+		`null`:           (*any)(nil),
+	} {
+		list := []any{1, held}
+		for want, app := range map[string]*kicktest.App{
+			want:                      serve(t, "/x", func(routing.None) any { return held }),
+			`[1,` + want + `]`:        serve(t, "/x", func(routing.None) []any { return list }),
+			`{"in":[1,` + want + `]}`: serve(t, "/x", func(routing.None) map[string]any { return map[string]any{"in": list} }),
+		} {
+			expect.Equal(t, app.Do(http.MethodPost, "/x", nil).Body, want)
+		}
+	}
+}
+
+func TestAResultThatHoldsItselfFailsTheRequest(t *testing.T) {
+	t.Parallel()
+	loop := map[string]any{}
+	loop["left"], loop["right"] = loop, []any{loop, loop}
+	serve(t, "/x", func(routing.None) map[string]any { return loop }).Do(http.MethodPost, "/x", nil).Problem(http.StatusInternalServerError)
+}
+
 func schemaFrom(text string) (s *validate.Schema, err error) {
 	return s, json.Unmarshal([]byte(text), &s)
 }
