@@ -28,10 +28,11 @@ var (
 	standard = std.JoinOptions(stdv1.DefaultOptionsV1(),
 		std.FormatNilSliceAsNull(false), std.FormatNilMapAsNull(false),
 		stdtext.EscapeForHTML(false), stdtext.EscapeForJS(false))
+	careful    = json.JoinOptions(plain, json.WithMarshalers(json.MarshalToFunc(bridgeIfNeeded)))
 	optionsFor = [...]json.Options{
 		nothing:   plain,
-		methods:   json.JoinOptions(plain, json.WithMarshalers(json.MarshalToFunc(bridge[std.MarshalerTo]))),
-		eachValue: json.JoinOptions(plain, json.WithMarshalers(json.MarshalToFunc(bridgeIfNeeded))),
+		methods:   json.JoinOptions(plain, json.WithMarshalers(json.JoinMarshalers(json.MarshalToFunc(lookInside), json.MarshalToFunc(bridge[std.MarshalerTo])))),
+		eachValue: careful,
 	}
 )
 
@@ -47,6 +48,18 @@ func bridge[Pointer any](enc *jsontext.Encoder, v Pointer) error {
 	}
 	quoted, _ := json.GetOption(enc.Options(), json.StringifyNumbers)
 	data, err := std.Marshal(v, standard, std.StringifyNumbers(quoted))
+	if err != nil {
+		return err
+	}
+	return enc.WriteValue(data)
+}
+
+// lookInside writes what an any holds, if its type turns out to need more care.
+func lookInside(enc *jsontext.Encoder, held *any) error {
+	if *held == nil || needsOf(reflect.TypeOf(*held)).whole != eachValue {
+		return errors.ErrUnsupported
+	}
+	data, err := json.Marshal(*held, careful)
 	if err != nil {
 		return err
 	}

@@ -142,9 +142,11 @@ func TestAnUntypedResultFollowsTheMethodsAndTagsOfWhatItHolds(t *testing.T) {
 	} {
 		list := []any{1, held}
 		for want, app := range map[string]*kicktest.App{
-			want:                      serve(t, "/x", func(routing.None) any { return held }),
-			`[1,` + want + `]`:        serve(t, "/x", func(routing.None) []any { return list }),
-			`{"in":[1,` + want + `]}`: serve(t, "/x", func(routing.None) map[string]any { return map[string]any{"in": list} }),
+			want:                        serve(t, "/x", func(routing.None) any { return held }),
+			`[1,` + want + `]`:          serve(t, "/x", func(routing.None) []any { return list }),
+			`{"in":[1,` + want + `]}`:   serve(t, "/x", func(routing.None) map[string]any { return map[string]any{"in": list} }),
+			`{"Data":` + want + `}`:     serve(t, "/x", func(routing.None) struct{ Data any } { return struct{ Data any }{held} }),
+			`[{"in":[1,` + want + `]}]`: serve(t, "/x", func(routing.None) []map[string]any { return []map[string]any{{"in": list}} }),
 		} {
 			expect.Equal(t, app.Do(http.MethodPost, "/x", nil).Body, want)
 		}
